@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(merklize VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Merkle trees for proof systems, on GPUs and CPUs")
+
+option(MERKLIZE_GPU "Build merklize::gpu, if there is a CUDA compiler" ON)
+option(MERKLIZE_WERROR "Make compiler warnings errors" OFF)
+set(MERKLIZE_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
+include(cmake/Cuda.cmake)
+
+add_subdirectory(src)
+if(MERKLIZE_HAS_GPU)
+  add_subdirectory(cuda)
+endif()
+find_package(nlohmann_json 3.10 REQUIRED)
+add_subdirectory(src/io)
+add_subdirectory(src/cli)
+add_subdirectory(bench)
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,8 @@
+merklize_add_program(merklize-bench cases.cpp main.cpp measure.cpp on_cpu.cpp)
+target_link_libraries(merklize-bench PRIVATE merklize::cpu nlohmann_json::nlohmann_json)
+if(MERKLIZE_HAS_GPU)
+  target_sources(merklize-bench PRIVATE kernels.cu on_gpu.cpp)
+  target_include_directories(merklize-bench PRIVATE ${PROJECT_SOURCE_DIR}/cuda)
+  target_compile_definitions(merklize-bench PRIVATE MERKLIZE_HAS_GPU)
+  target_link_libraries(merklize-bench PRIVATE merklize::gpu)
+endif()

@@ -1,0 +1,21 @@
+#include "measure.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace merklize::bench {
+
+double median_ms(const std::function<void()>& call) {
+  call();
+  call();
+  std::vector<double> times;
+  for (double total = 0; times.size() < 5 || (total < 50 && times.size() < 201); total += times.back()) {
+    const auto start = std::chrono::steady_clock::now();
+    call();
+    times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+}  // namespace merklize::bench

@@ -1,0 +1,33 @@
+# What all of the project's targets share.
+
+# Warnings and sanitizers, which reach no consumer.
+function(merklize_configure target)
+  # GCC notes that a vector's ABI depends on the instruction set, but vectors pass only between inlined functions.
+  set(host_flags -Wall -Wextra -Wshadow -Wno-psabi $<$<BOOL:${MERKLIZE_WERROR}>:-Werror>)
+  # The hashes unroll themselves, so -O3 only doubles the time to compile.
+  list(APPEND host_flags $<$<CONFIG:Release>:-O2>)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${host_flags}>")
+  # CMake 3.25 knows no C++20 for CUDA.
+  set(cuda_flags -std=c++20 -Xcompiler=-Wall,-Wextra $<$<BOOL:${MERKLIZE_WERROR}>:-Werror=all-warnings>)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+  if(MERKLIZE_SANITIZE)
+    set(sanitize -fsanitize=${MERKLIZE_SANITIZE} -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${sanitize}>")
+    target_link_options(${target} PRIVATE ${sanitize})
+  endif()
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+# The static library merklize::<name>, which a shared one may link.
+function(merklize_add_library name)
+  add_library(merklize_${name} STATIC ${ARGN})
+  add_library(merklize::${name} ALIAS merklize_${name})
+  merklize_configure(merklize_${name})
+  set_target_properties(merklize_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(merklize_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+endfunction()
+
+function(merklize_add_program name)
+  add_executable(${name} ${ARGN})
+  merklize_configure(${name})
+endfunction()

@@ -1,0 +1,52 @@
+// Leaves from one matrix in the two commonest layouts, with nothing in the loop but loads and the hash.
+#include "kernels/tile.cuh"
+#include "rows/leaf.hpp"
+
+namespace merklize::gpu {
+namespace {
+
+struct LineReader {
+  template <unsigned Size>
+  __device__ __forceinline__ static const u8* load(Array<u32, Size>& words, u32 bytes, const u8* from, const SimpleRows& rows) {
+    load_line(words, 0, bytes, from, rows.alignment);
+    return from + 4 * Size;
+  }
+};
+
+struct ColumnReader {
+  template <unsigned Size>
+  __device__ __forceinline__ static const u8* load(Array<u32, Size>& words, u32 bytes, const u8* from, const SimpleRows& rows) {
+    const auto stride = static_cast<u32>(rows.column_stride);
+    load_strided<4>(words, 0, bytes, from, stride);
+    return from + u64{Size} * stride;
+  }
+};
+
+template <class Reader>
+struct Leaves : NoRows {
+  static constexpr bool has_leaves = true;
+  SimpleRows rows;
+
+  template <class H>
+  [[nodiscard]] __device__ __forceinline__ auto digest(const H& hash, const Message& /*message*/, u64 tree, u64 index) const {
+    const u8* next = rows.data + (static_cast<i64>(tree) * rows.tree_stride + static_cast<i64>(index) * rows.row_stride);
+    const auto read = [&](auto& block, u32 bytes) {
+      Array<u32, H::block_bytes / 4> words{};
+      next = Reader::load(words, bytes, next, rows);
+      memcpy(&block, &words, sizeof block);
+    };
+    return hash::read_message<typename H::Scalar, leaf_chunk_depth>(hash, read, rows.bytes).digest();
+  }
+};
+
+}  // namespace
+
+void launch_line_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const SimpleRows& rows) {
+  with_hash(function, [&](const auto& hash) { launch_tiles(launcher, hash, tiles, Leaves<LineReader>{{}, rows}); });
+}
+
+void launch_column_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const SimpleRows& rows) {
+  with_hash(function, [&](const auto& hash) { launch_tiles(launcher, hash, tiles, Leaves<ColumnReader>{{}, rows}); });
+}
+
+}  // namespace merklize::gpu

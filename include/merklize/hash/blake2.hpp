@@ -1,0 +1,63 @@
+// BLAKE2s and BLAKE2b (RFC 7693), unkeyed, with a digest length of 32 in the parameter block.
+#pragma once
+
+#include "merklize/hash/blake_round.hpp"
+
+namespace merklize::hash {
+
+template <class Scalar, unsigned Rounds>
+class Blake2 : public BlockHash<Scalar, 16 * sizeof(Scalar), 32> {
+ public:
+  template <class Word>
+  struct State {
+    Array<Word, 8> chain;
+    u64 bytes;
+  };
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE State<Word> start() const {
+    constexpr Scalar parameters = 0x01010020;  // depth 1, fan-out 1, no key, 32 bytes
+    State<Word> state{};
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < 8; ++i) state.chain[i] = Word(initial_word<Scalar>(i) ^ (i == 0 ? parameters : 0));
+    return state;
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE void absorb(State<Word>& state, const Array<Word, 16>& block) const {
+    compress(state, block, Blake2::block_bytes, false);
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE auto finish(State<Word> state, const Array<Word, 16>& block, u32 bytes) const {
+    compress(state, block, bytes, true);
+    return FixedOutput<Array<Word, Blake2::digest_words>>{slice<0, Blake2::digest_words>(state.chain)};
+  }
+
+ private:
+  template <class Word>
+  MERKLIZE_INLINE static void compress(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool last) {
+    constexpr u64 orders[10] = {0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8,
+                                0x905724afe1bc683d, 0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a,
+                                0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
+    state.bytes += bytes;
+    const Array<Scalar, 8> tweak = {0, 0, 0, 0, static_cast<Scalar>(state.bytes),
+                                    static_cast<Scalar>(sizeof(Scalar) == 4 ? state.bytes >> 32 : 0),
+                                    last ? ~Scalar{0} : 0, 0};
+    Array<Word, 16> v;
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < 8; ++i) {
+      v[i] = state.chain[i];
+      v[i + 8] = Word(initial_word<Scalar>(i) ^ tweak[i]);
+    }
+    MERKLIZE_UNROLL
+    for (unsigned round = 0; round < Rounds; ++round) blake_round<Scalar>(v, block, orders[round % 10]);
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < 8; ++i) state.chain[i] = state.chain[i] ^ v[i] ^ v[i + 8];
+  }
+};
+
+using Blake2s = Blake2<u32, 10>;
+using Blake2b = Blake2<u64, 12>;
+
+}  // namespace merklize::hash

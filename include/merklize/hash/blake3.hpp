@@ -1,0 +1,122 @@
+// BLAKE3: plain or keyed, with output of any length. hasher.hpp joins the chunks of a long message.
+#pragma once
+
+#include "merklize/hash/blake_round.hpp"
+
+namespace merklize::hash {
+
+template <unsigned DigestBytes>
+class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
+ public:
+  static constexpr bool extendable = DigestBytes == 32;
+  static constexpr bool takes_key = DigestBytes == 32;
+  static constexpr unsigned chunk_bytes = 1024;
+
+  /// Eight words that stand for a block, a chunk or a subtree, and all that came before in it.
+  template <class Word>
+  using Chain = Array<Word, 8>;
+
+  /// A chunk under way.
+  template <class Word>
+  struct State {
+    Chain<Word> chain;
+    Word counter_low, counter_high;
+    u32 flags;
+  };
+
+  /// The last compression of a chunk or a parent, put off until it is known whether it is the root's.
+  template <class Word>
+  struct Output {
+    State<Word> state;
+    Array<Word, 16> block;
+    u32 bytes;
+    u64 blocks_given = 0;
+
+    [[nodiscard]] MERKLIZE_INLINE Chain<Word> chain() const { return slice<0, 8>(compress(state, block, bytes)); }
+
+    [[nodiscard]] MERKLIZE_INLINE Array<Word, DigestBytes / 4> digest() const {
+      return slice<0, DigestBytes / 4>(root_block(0));
+    }
+
+    MERKLIZE_INLINE Array<Word, 16> next_block() { return root_block(blocks_given++); }
+
+    [[nodiscard]] MERKLIZE_INLINE Array<Word, 16> root_block(u64 index) const {
+      return compress(State<Word>{state.chain, low<Word>(index), low<Word>(index >> 32), state.flags | root}, block, bytes);
+    }
+  };
+
+  MERKLIZE_INLINE constexpr BasicBlake3() : key_{} {
+    for (unsigned i = 0; i < 8; ++i) key_[i] = initial_word<u32>(i);
+  }
+
+  /// Keyed by 32 bytes, read as little-endian words.
+  MERKLIZE_INLINE constexpr explicit BasicBlake3(const Array<u32, 8>& key) : key_(key), mode_(keyed) {}
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE State<Word> start(u64 chunk = 0) const {
+    return {key<Word>(), low<Word>(chunk), low<Word>(chunk >> 32), mode_ | chunk_start};
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE void absorb(State<Word>& state, const Array<Word, 16>& block) const {
+    state.chain = slice<0, 8>(compress(state, block, 64));
+    state.flags = mode_;
+  }
+
+  /// Ends a chunk.
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE Output<Word> finish(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) const {
+    return {{state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, bytes};
+  }
+
+  /// Joins two subtrees of one message. A Merkle tree's node is not this, but `hash::pair`.
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE Output<Word> parent(const Chain<Word>& left, const Chain<Word>& right) const {
+    return {{key<Word>(), Word(0), Word(0), mode_ | inner_node}, join<16>(left, right), 64};
+  }
+
+ private:
+  static constexpr u32 chunk_start = 1, chunk_end = 2, inner_node = 4, root = 8, keyed = 16;
+
+  template <class Word>
+  MERKLIZE_INLINE static Word low(u64 value) {
+    return Word(static_cast<u32>(value));
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE Chain<Word> key() const {
+    Chain<Word> words;
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < 8; ++i) words[i] = Word(key_[i]);
+    return words;
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) {
+    constexpr u64 orders[7] = {0x0123456789abcdef, 0x263a704d1bc59ef8, 0x34acd27e6590bf81, 0xa7c9e3df40b25816, 0xcd9bfae872530164, 0x9eb58cf1d30a2647, 0xbf501986ea2c347d};
+    Array<Word, 16> v;
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < 12; ++i) v[i] = i < 8 ? state.chain[i % 8] : Word(initial_word<u32>(i % 8));
+    v[12] = state.counter_low;
+    v[13] = state.counter_high;
+    v[14] = Word(bytes);
+    v[15] = Word(state.flags);
+    MERKLIZE_UNROLL
+    for (const u64 order : orders) blake_round<u32>(v, block, order);
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < 8; ++i) {
+      v[i] = v[i] ^ v[i + 8];
+      v[i + 8] = v[i + 8] ^ state.chain[i];
+    }
+    return v;
+  }
+
+  Array<u32, 8> key_;
+  u32 mode_ = 0;
+};
+
+using Blake3 = BasicBlake3<32>;
+/// The first 24 bytes of BLAKE3, as Winterfell uses them.
+using Blake3_192 = BasicBlake3<24>;
+
+}  // namespace merklize::hash

@@ -1,0 +1,43 @@
+// The round that BLAKE2s, BLAKE2b and BLAKE3 share.
+#pragma once
+
+#include "merklize/hash/word.hpp"
+
+namespace merklize::hash {
+
+/// SHA-512's initial words, of which SHA-256, BLAKE2s and BLAKE3 take the high halves.
+template <class Scalar>
+MERKLIZE_INLINE constexpr Scalar initial_word(unsigned i) {
+  constexpr u64 words[8] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
+                            0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
+  return static_cast<Scalar>(words[i] >> (64 - 8 * sizeof(Scalar)));
+}
+
+/// Hex digit `i` of `order`, from the left: sixteen digits spell a permutation of the message words.
+MERKLIZE_INLINE constexpr unsigned digit(u64 order, unsigned i) { return order >> (60 - 4 * i) & 15; }
+
+template <unsigned First, unsigned Second, class Word>
+MERKLIZE_INLINE void blake_half_mix(Word& a, Word& b, Word& c, Word& d, const Word& message) {
+  a = add_aside(a, message) + b;
+  d = rotate_right<First>(d ^ a);
+  c = c + d;
+  b = rotate_right<Second>(b ^ c);
+}
+
+/// Mixes the columns of `v`, then its diagonals, taking the message words in `order`.
+template <class Scalar, class Word>
+MERKLIZE_INLINE void blake_round(Array<Word, 16>& v, const Array<Word, 16>& message, u64 order) {
+  constexpr bool wide = sizeof(Scalar) == 8;
+  MERKLIZE_UNROLL
+  for (unsigned mix = 0; mix < 8; ++mix) {
+    const unsigned slant = mix / 4;
+    Word& a = v[mix % 4];
+    Word& b = v[4 + (mix + slant) % 4];
+    Word& c = v[8 + (mix + 2 * slant) % 4];
+    Word& d = v[12 + (mix + 3 * slant) % 4];
+    blake_half_mix<(wide ? 32 : 16), (wide ? 24 : 12)>(a, b, c, d, message[digit(order, 2 * mix)]);
+    blake_half_mix<(wide ? 16 : 8), (wide ? 63 : 7)>(a, b, c, d, message[digit(order, 2 * mix + 1)]);
+  }
+}
+
+}  // namespace merklize::hash

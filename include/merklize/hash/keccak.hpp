@@ -1,0 +1,158 @@
+// Keccak-f[1600] (FIPS 202) and the sponges over it: Keccak-256, SHA3-256, SHAKE128 and Plonky3's `keccak-u64`.
+#pragma once
+
+#include "merklize/hash/word.hpp"
+
+namespace merklize::hash {
+namespace keccak {
+
+inline constexpr unsigned rounds = 24;
+
+/// Lane x + 5y of the state.
+template <class Word>
+using Lanes = Array<Word, 25>;
+
+MERKLIZE_INLINE constexpr Array<u64, rounds> make_round_constants() {
+  Array<u64, rounds> constants{};
+  unsigned feedback = 1;
+  for (unsigned step = 0; step < 7 * rounds; ++step) {
+    constants[step / 7] |= u64{feedback & 1} << ((1U << step % 7) - 1);
+    feedback = feedback << 1 ^ (feedback >> 7) * 0x171;
+  }
+  return constants;
+}
+
+inline constexpr Array<u64, rounds> host_round_constants = make_round_constants();
+#ifdef __CUDACC__
+[[maybe_unused]] static __constant__ const Array<u64, rounds> device_round_constants = make_round_constants();
+#endif
+
+MERKLIZE_INLINE u64 round_constant(unsigned index) {
+#ifdef __CUDA_ARCH__
+  return device_round_constants[index];
+#else
+  return host_round_constants[index];
+#endif
+}
+
+template <class Word>
+MERKLIZE_INLINE void round(Lanes<Word>& a, unsigned index) {
+  constexpr unsigned left_turns[25] = {0, 1, 62, 28, 27, 36, 44, 6, 55, 20, 3, 10, 43, 25, 39, 41, 45, 15, 21, 8, 18, 2, 61, 56, 14};
+  Array<Word, 5> parity;
+  Array<Word, 5> turned;
+  MERKLIZE_UNROLL
+  for (unsigned x = 0; x < 5; ++x) {
+    parity[x] = xor3(xor3(a[x], a[x + 5], a[x + 10]), a[x + 15], a[x + 20]);
+    turned[x] = rotate_right(parity[x], 63);
+  }
+  // A row of the result at a time, which keeps few words alive where registers are scarce.
+  const Lanes<Word> before = a;
+  MERKLIZE_UNROLL
+  for (unsigned y = 0; y < 5; ++y) {
+    Array<Word, 5> row;
+    MERKLIZE_UNROLL
+    for (unsigned x = 0; x < 5; ++x) {
+      const unsigned column = (x + 3 * y) % 5;
+      const unsigned from = column + 5 * x;
+      const Word mixed = xor3(before[from], parity[(column + 4) % 5], turned[(column + 1) % 5]);
+      row[x] = rotate_right(mixed, (64 - left_turns[from]) % 64);
+    }
+    MERKLIZE_UNROLL
+    for (unsigned x = 0; x < 5; ++x) a[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
+  }
+  a[0] = a[0] ^ Word(round_constant(index));
+}
+
+/// Rounds `first` up to `end`. A loop, since 24 unrolled rounds outgrow a GPU's instruction cache.
+template <class Word>
+MERKLIZE_INLINE void permute(Lanes<Word>& a, unsigned first = 0, unsigned end = rounds) {
+  MERKLIZE_KEEP_LOOP
+  for (unsigned index = first; index < end; ++index) round(a, index);
+}
+
+/// A sponge that has taken its last block, and is due a permutation.
+template <class Word, unsigned RateWords>
+struct Output {
+  Lanes<Word> lanes;
+
+  /// The outer rounds stand apart, so that lanes that go in as zero or come out unused cost nothing.
+  [[nodiscard]] MERKLIZE_INLINE Array<Word, 4> digest() const {
+    Lanes<Word> a = lanes;
+    round(a, 0);
+    permute(a, 1, rounds - 1);
+    round(a, rounds - 1);
+    return slice<0, 4>(a);
+  }
+
+  MERKLIZE_INLINE Array<Word, RateWords> next_block() {
+    permute(lanes);
+    return slice<0, RateWords>(lanes);
+  }
+};
+
+}  // namespace keccak
+
+/// `Domain` is the first byte of the padding, which alone tells Keccak-256 from SHA3-256.
+template <unsigned RateBytes, u8 Domain, bool Extendable = false>
+struct KeccakSponge : BlockHash<u64, RateBytes, 32> {
+  static constexpr bool pads = true;
+  static constexpr bool extendable = Extendable;
+  static constexpr unsigned rate = RateBytes / 8;
+
+  template <class Word>
+  using State = keccak::Lanes<Word>;
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE State<Word> start() const {
+    return {};
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE void absorb(State<Word>& state, const Array<Word, rate>& block) const {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < rate; ++i) state[i] = state[i] ^ block[i];
+    keccak::permute(state);
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> finish(State<Word> state, Array<Word, rate> block, u32 bytes) const {
+    xor_byte<u64>(block, bytes, Domain);
+    xor_byte<u64>(block, RateBytes - 1, 0x80);
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < rate; ++i) state[i] = state[i] ^ block[i];
+    return {state};
+  }
+};
+
+using Keccak256 = KeccakSponge<136, 0x01>;
+using Sha3_256 = KeccakSponge<136, 0x06>;
+using Shake128 = KeccakSponge<168, 0x1f, true>;
+
+/// Plonky3's padding-free sponge, whose words replace lanes. It does not bind the length of a message, and is not
+/// defined for an empty one: use it only where the verifier knows every width.
+struct KeccakU64 : BlockHash<u64, 136, 32> {
+  template <class Word>
+  using State = keccak::Lanes<Word>;
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE State<Word> start() const {
+    return {};
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE void absorb(State<Word>& state, const Block<Word>& block) const {
+    state = finish(state, block, block_bytes).lanes;
+    keccak::permute(state);
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, block_words> finish(State<Word> state, const Block<Word>& block, u32 bytes) const {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < block_words; ++i) {
+      if (8 * i < bytes) state[i] = block[i];
+    }
+    return {state};
+  }
+};
+
+}  // namespace merklize::hash

@@ -1,0 +1,94 @@
+// Runs any hash over a message of known length, a block at a time. A reader supplies the blocks:
+// `read(block, bytes)` fills `block` with the next `bytes` bytes of the message, and zeros after them.
+#pragma once
+
+#include "merklize/hash/word.hpp"
+
+namespace merklize::hash {
+
+/// Enough levels of chunks for any message of less than 2^64 bytes.
+inline constexpr unsigned any_chunk_depth = 54;
+
+/// The finished subtrees of a chunked hash that still wait for a right sibling, in a message of 2^Depth chunks at most.
+template <class H, class Word, unsigned Depth>
+using ChunkStack = Array<typename H::template Chain<Word>, Depth>;
+
+/// Takes `state` through the next `length` bytes, and finishes.
+template <class Word, class H, class State, class Reader, class Length>
+MERKLIZE_INLINE auto read_blocks(const H& hash, State state, Reader& read, Length length) {
+  typename H::template Block<Word> block;
+  MERKLIZE_KEEP_LOOP
+  for (;; length -= H::block_bytes) {
+    read(block, static_cast<u32>(smaller<Length>(length, H::block_bytes)));
+    if (length < H::block_bytes + (H::pads ? 0 : 1)) break;
+    hash.absorb(state, block);
+  }
+  return hash.finish(state, block, static_cast<u32>(length));
+}
+
+/// The output of the subtree over the next `length` bytes, whose first chunk is chunk `first` of the message.
+template <class Word, unsigned Depth, class H, class Reader, class Length>
+MERKLIZE_INLINE auto read_chunks(const H& hash, Reader& read, Length length, u64 first = 0) {
+  ChunkStack<H, Word, Depth> stack;
+  unsigned depth = 0;
+  MERKLIZE_KEEP_LOOP
+  for (Length chunk = 0;; ++chunk, length -= H::chunk_bytes) {
+    const bool last = length <= H::chunk_bytes;
+    auto output = read_blocks<Word>(hash, hash.template start<Word>(first + chunk), read,
+                                    static_cast<u32>(smaller<Length>(length, H::chunk_bytes)));
+    // Each low one-bit of the chunk's number is a subtree that it completes. The last chunk completes them all.
+    MERKLIZE_KEEP_LOOP
+    for (Length completes = last ? ~Length{0} : chunk;; completes /= 2) {
+      if (last && depth == 0) return output;
+      const auto chain = output.chain();
+      if (completes % 2 == 0) {
+        stack[depth++] = chain;
+        break;
+      }
+      output = hash.parent(stack[--depth], chain);
+    }
+  }
+}
+
+/// The output of the whole message.
+template <class Word, unsigned Depth = any_chunk_depth, class H, class Reader, class Length>
+MERKLIZE_INLINE auto read_message(const H& hash, Reader& read, Length length) {
+  if constexpr (H::chunk_bytes > 0) {
+    return read_chunks<Word, Depth>(hash, read, length);
+  } else {
+    return read_blocks<Word>(hash, hash.template start<Word>(), read, length);
+  }
+}
+
+/// The output of a message that lies in registers: the first `Bytes` bytes of `words`, which are zero after them.
+template <unsigned Bytes, class H, class Word, unsigned Size>
+MERKLIZE_INLINE auto output_of_words(const H& hash, const Array<Word, Size>& words) {
+  static_assert(Bytes > 0 && Bytes <= Size * sizeof(typename H::Scalar) && (H::chunk_bytes == 0 || Bytes <= H::chunk_bytes));
+  constexpr unsigned inner_blocks = (H::pads ? Bytes : Bytes - 1) / H::block_bytes;
+  auto state = hash.template start<Word>();
+  typename H::template Block<Word> block;
+  MERKLIZE_UNROLL
+  for (unsigned index = 0; index <= inner_blocks; ++index) {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < H::block_words; ++i) {
+      const unsigned at = index * H::block_words + i;
+      block[i] = at < Size ? words[at % Size] : Word(0);
+    }
+    if (index != inner_blocks) hash.absorb(state, block);
+  }
+  return hash.finish(state, block, Bytes - inner_blocks * H::block_bytes);
+}
+
+/// The output of the message that is exactly `words`. Take `digest()` of it, or `next_block()` for more.
+template <class H, class Word, unsigned Size>
+MERKLIZE_INLINE auto output_of(const H& hash, const Array<Word, Size>& words) {
+  return output_of_words<Size * sizeof(typename H::Scalar)>(hash, words);
+}
+
+/// 2-to-1: the ordinary hash of two digests, joined.
+template <class H, class Word, unsigned Size>
+MERKLIZE_INLINE Array<Word, Size> pair(const H& hash, const Array<Word, Size>& left, const Array<Word, Size>& right) {
+  return output_of(hash, join<2 * Size>(left, right)).digest();
+}
+
+}  // namespace merklize::hash

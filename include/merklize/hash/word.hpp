@@ -1,0 +1,199 @@
+// What every hash is written over. A word is a 32- or 64-bit integer, or a vector of them with one message a lane.
+// The headers of this folder are C++17, link to nothing, and work in host and device code alike.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#ifdef __CUDACC__
+#define MERKLIZE_INLINE __host__ __device__ __forceinline__
+#define MERKLIZE_OUT_OF_LINE __host__ __device__ __attribute__((noinline))
+#else
+#define MERKLIZE_INLINE inline __attribute__((always_inline))
+#define MERKLIZE_OUT_OF_LINE __attribute__((noinline))
+#endif
+
+#ifdef __CUDA_ARCH__
+#define MERKLIZE_UNROLL _Pragma("unroll")
+#define MERKLIZE_KEEP_LOOP _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define MERKLIZE_UNROLL
+#define MERKLIZE_KEEP_LOOP
+#else
+#define MERKLIZE_UNROLL _Pragma("GCC unroll 64")
+#define MERKLIZE_KEEP_LOOP
+#endif
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "merklize needs a little-endian processor");
+
+namespace merklize {
+
+using u8 = std::uint8_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using i64 = std::int64_t;
+
+/// An array that device code can index, which std::array is not without a compiler flag.
+template <class T, unsigned Size>
+struct Array {
+  static constexpr unsigned size = Size;
+  T items[Size];
+
+  MERKLIZE_INLINE constexpr T& operator[](unsigned i) { return items[i]; }
+  MERKLIZE_INLINE constexpr const T& operator[](unsigned i) const { return items[i]; }
+
+  MERKLIZE_INLINE friend constexpr bool operator==(const Array& a, const Array& b) {
+    bool equal = true;
+    for (unsigned i = 0; i < Size; ++i) equal = equal && a[i] == b[i];
+    return equal;
+  }
+};
+
+namespace hash {
+
+#ifdef __CUDACC__
+// The host could change this, so the assembler cannot fold a multiplication by it away.
+[[maybe_unused]] static __constant__ u32 opaque_one = 1;
+#endif
+
+template <class T>
+MERKLIZE_INLINE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+/// `Count` items of `from`, starting at `First`.
+template <unsigned First, unsigned Count, class T, unsigned Size>
+MERKLIZE_INLINE Array<T, Count> slice(const Array<T, Size>& from) {
+  static_assert(First + Count <= Size);
+  Array<T, Count> part;
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Count; ++i) part[i] = from[First + i];
+  return part;
+}
+
+/// `left`, then `right`, then zeros up to `Size`.
+template <unsigned Size, class T, unsigned Half>
+MERKLIZE_INLINE Array<T, Size> join(const Array<T, Half>& left, const Array<T, Half>& right) {
+  static_assert(2 * Half <= Size);
+  Array<T, Size> both{};
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Half; ++i) {
+    both[i] = left[i];
+    both[Half + i] = right[i];
+  }
+  return both;
+}
+
+MERKLIZE_INLINE u32 rotate_right(u32 x, unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_r(x, x, bits);
+#else
+  return x >> bits | x << (-bits % 32);
+#endif
+}
+
+MERKLIZE_INLINE u64 rotate_right(u64 x, unsigned bits) {
+#ifdef __CUDA_ARCH__
+  const auto low = static_cast<u32>(bits < 32 ? x : x >> 32);
+  const auto high = static_cast<u32>(bits < 32 ? x >> 32 : x);
+  if (bits % 32 != 0) {
+    asm("mov.b64 %0, {%1, %2};" : "=l"(x) : "r"(__funnelshift_r(low, high, bits)), "r"(__funnelshift_r(high, low, bits)));
+  } else {
+    asm("mov.b64 %0, {%1, %2};" : "=l"(x) : "r"(low), "r"(high));
+  }
+  return x;
+#else
+  return x >> bits | x << (-bits % 64);
+#endif
+}
+
+/// A rotation whose distance a vector word can specialise on.
+template <unsigned Bits, class Word>
+MERKLIZE_INLINE Word rotate_right(const Word& x) {
+  return rotate_right(x, Bits);
+}
+
+template <class Word>
+MERKLIZE_INLINE Word swap_bytes32(const Word& x) {
+#ifdef __CUDA_ARCH__
+  return __byte_perm(x, 0, 0x0123);
+#else
+  return (rotate_right<8>(x) & Word(0xff00ff00)) | (rotate_right<24>(x) & Word(0x00ff00ff));
+#endif
+}
+
+/// a + b. Hashing saturates a GPU's integer ALU, so there the sum goes to the idle multiply-add unit.
+template <class Word>
+MERKLIZE_INLINE Word add_aside(const Word& a, const Word& b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Word, u32>) {
+    u32 sum;
+    asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(b), "r"(opaque_one), "r"(a));
+    return sum;
+  }
+#endif
+  return a + b;
+}
+
+/// a ^ b ^ c, which a GPU does in one instruction only if the compiler is kept from sharing b ^ c.
+template <class Word>
+MERKLIZE_INLINE Word xor3(const Word& a, const Word& b, const Word& c) {
+#ifdef __CUDA_ARCH__
+  u64 result;
+  asm("{ .reg .b32 a0, a1, b0, b1, c0, c1;"
+      "  mov.b64 {a0, a1}, %1; mov.b64 {b0, b1}, %2; mov.b64 {c0, c1}, %3;"
+      "  lop3.b32 a0, a0, b0, c0, 0x96; lop3.b32 a1, a1, b1, c1, 0x96;"
+      "  mov.b64 %0, {a0, a1}; }"
+      : "=l"(result)
+      : "l"(a), "l"(b), "l"(c));
+  return result;
+#else
+  return a ^ (b ^ c);
+#endif
+}
+
+/// XORs `value` into byte `at` of little-endian words of type `Scalar`, without indexing them by a variable.
+template <class Scalar, class Word, unsigned Size>
+MERKLIZE_INLINE void xor_byte(Array<Word, Size>& words, u32 at, u8 value) {
+  const Scalar shifted = Scalar{value} << (8 * (at % sizeof(Scalar)));
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Size; ++i) words[i] = words[i] ^ Word(i == at / sizeof(Scalar) ? shifted : Scalar{0});
+}
+
+/// The sizes and types that every hash has. Blocks and digests are little-endian words of `ScalarType`.
+///
+/// A hash adds `start<Word>()`, which gives a state; `absorb(state, block)` for each block but the last; and
+/// `finish(state, block, bytes)` for the last, which is zero past `bytes`. That gives an output with `digest()`.
+template <class ScalarType, unsigned BlockBytes, unsigned DigestBytes>
+struct BlockHash {
+  using Scalar = ScalarType;
+  static constexpr unsigned block_bytes = BlockBytes;
+  static constexpr unsigned digest_bytes = DigestBytes;
+  static constexpr unsigned block_words = BlockBytes / sizeof(Scalar);
+  static constexpr unsigned digest_words = DigestBytes / sizeof(Scalar);
+  /// The last block is never full: a message of whole blocks ends with an empty one, for the padding.
+  static constexpr bool pads = false;
+  /// The output also has `next_block()`, which gives as many blocks as are wanted.
+  static constexpr bool extendable = false;
+  /// The hash is made from a key, or from none.
+  static constexpr bool takes_key = false;
+  /// Above zero, the blocks form chunks of this size, which are hashed apart and joined by `parent`.
+  static constexpr unsigned chunk_bytes = 0;
+
+  template <class Word = Scalar>
+  using Block = Array<Word, block_words>;
+  template <class Word = Scalar>
+  using Digest = Array<Word, digest_words>;
+};
+
+/// The output of a hash that has nothing to give but its digest.
+template <class Digest>
+struct FixedOutput {
+  Digest words;
+  [[nodiscard]] MERKLIZE_INLINE Digest digest() const { return words; }
+};
+
+}  // namespace hash
+}  // namespace merklize

@@ -1,0 +1,32 @@
+// Checks proofs on any CPU, with the standard library alone.
+#pragma once
+
+#include <string>
+
+#include "merklize/error.hpp"
+#include "merklize/proof.hpp"
+
+namespace merklize {
+
+/// What a proof has shown about its leaves.
+enum class Claim : u8 {
+  nothing,             ///< the proof is invalid
+  positions,           ///< each is the leaf at its index
+  membership,          ///< each is a leaf, somewhere: pairs are sorted
+  leaf_or_inner_node,  ///< each is a node, somewhere: pairs are sorted, and prehashed leaves look like nodes
+};
+
+struct [[nodiscard]] Verdict {
+  Claim claim = Claim::nothing;
+  /// Why the proof is invalid. Empty for a valid one.
+  std::string reason;
+
+  explicit operator bool() const { return claim != Claim::nothing; }
+};
+
+/// Any proof gets a verdict, and so does a shape that no tree has. Throws only for a commitment whose scheme is
+/// not allowed, that lacks the count or shape which its scheme needs, or whose root has the wrong length.
+/// A valid proof of up to 32 leaves of one matrix allocates nothing, unless it has a `batch_proof`.
+Verdict verify(const Commitment& commitment, const Proof& proof);
+
+}  // namespace merklize

@@ -1,0 +1,15 @@
+merklize_add_library(verify
+  core/batch_proof.cpp core/bytes.cpp core/checks.cpp core/digests.cpp core/frontier.cpp core/make_proof.cpp
+  core/matrix.cpp core/plan.cpp core/scheme.cpp core/shape.cpp core/shard.cpp core/verify.cpp rows/feed.cpp)
+target_include_directories(merklize_verify PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(merklize_verify PUBLIC cxx_std_20)
+
+find_package(Threads REQUIRED)
+merklize_add_library(cpu
+  cpu/batch_hasher.cpp cpu/build.cpp cpu/engine.cpp cpu/open.cpp cpu/parallel.cpp cpu/portable.cpp cpu/processor.cpp
+  cpu/tile.cpp cpu/tree.cpp stream/hash_message.cpp stream/pieces.cpp stream/stream.cpp)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(merklize_cpu PRIVATE cpu/avx2.cpp cpu/avx512.cpp)
+endif()
+target_link_libraries(merklize_cpu PUBLIC merklize::verify PRIVATE Threads::Threads)

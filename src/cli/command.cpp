@@ -1,0 +1,83 @@
+#include "cli/command.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <new>
+
+#include "cli/progress.hpp"
+#include "io/text.hpp"
+#include "merklize/error.hpp"
+
+namespace merklize::cli {
+namespace {
+
+constexpr std::string_view exit_statuses =
+    "\nExit status: 0 done or valid, 1 a wrong proof or a failed check, 2 bad usage or input, 3 a device or resource failure.\n";
+
+bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
+
+void print_overview(std::string_view program, std::span<const Command> commands, io::Output& output) {
+  output << "Merkle trees on a GPU or a CPU: roots, proofs and their verification.\n\nUsage:\n";
+  for (const Command& command : commands) output << concat("  ", program, " ", command.name, " ", command.usage, "\n      ", command.summary, "\n");
+  output << concat("  ", program, " COMMAND --help\n  ", program, " --version\n\nExamples:\n");
+  for (const Command& command : commands) output << command.examples.substr(0, command.examples.find('\n') + 1);
+  output << "\nNo FILE, or -, is standard input." << exit_statuses;
+}
+
+Status dispatch(std::string_view program, std::span<const Command> commands, std::span<const std::string> words, io::Output& output) {
+  if (words.empty()) refuse("which command? See ", program, " --help");
+  if (words[0] == "--version") {
+    output << concat(program, " ", MERKLIZE_VERSION, "\n");
+    return Status::done;
+  }
+  if (asks_for_help(words[0]) || words[0] == "help") {
+    print_overview(program, commands, output);
+    return Status::done;
+  }
+  const auto command = std::ranges::find(commands, words[0], &Command::name);
+  if (command == commands.end()) refuse("there is no command ", io::quote(words[0]), ": see ", program, " --help");
+  if (std::none_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return command->run(Arguments(words.subspan(1), command->groups), output);
+  output << concat("Usage: ", program, " ", command->name, " ", command->usage, "\n\n", command->summary, "\n", describe_options(command->groups), "\nExamples:\n", command->examples, exit_statuses);
+  return Status::done;
+}
+
+}  // namespace
+
+Status report(const std::exception& error) {
+  tell(dynamic_cast<const std::bad_alloc*>(&error) == nullptr ? error.what() : "out of memory");
+  return dynamic_cast<const InvalidArgument*>(&error) == nullptr ? Status::failure : Status::bad_input;
+}
+
+Status for_each_file(const std::vector<std::string>& paths, io::Output& output, const std::function<void(const std::string&)>& work) {
+  Status status = Status::done;
+  for (const std::string& path : paths) {
+    try {
+      work(path);
+    } catch (const InvalidArgument& error) {
+      status = report(error);
+    }
+    output.flush();
+  }
+  return status;
+}
+
+std::pair<std::string, std::string> listing_around(const std::string& name) {
+  const std::string escaped = io::escape(name);
+  return {escaped == name ? "" : "\\", concat("  ", escaped, "\n")};
+}
+
+int run_program(std::string_view program, std::span<const Command> commands, std::span<const std::string> words) try {
+  // A closed pipe or a size limit is then an error of write(), which gets its message.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  io::Output output(STDOUT_FILENO, "standard output");
+  const Status status = dispatch(program, commands, words, output);
+  output.flush();
+  return static_cast<int>(status);
+} catch (const std::exception& error) {
+  return static_cast<int>(report(error));
+}
+
+}  // namespace merklize::cli

@@ -1,0 +1,41 @@
+// What a command is, and how it ends.
+#pragma once
+
+#include <exception>
+#include <functional>
+
+#include "cli/arguments.hpp"
+#include "io/file.hpp"
+
+namespace merklize::cli {
+
+enum class Status : u8 { done, wrong, bad_input, failure };
+
+struct Command {
+  std::string_view name;
+  std::string_view usage;
+  std::string_view summary;
+  std::string_view examples;
+  std::vector<OptionGroup> groups;
+  std::function<Status(const Arguments&, io::Output&)> run;
+};
+
+Command root_command();
+Command prove_command();
+Command verify_command();
+Command hash_command();
+Command info_command();
+
+/// Says what went wrong, and gives the status for it.
+Status report(const std::exception& error);
+
+/// Calls `work` for each file, carrying on past one that is bad input.
+Status for_each_file(const std::vector<std::string>& paths, io::Output& output, const std::function<void(const std::string&)>& work);
+
+/// What stands before and after the hex in a line of "HEX  NAME". A name that has to be escaped puts a backslash first.
+std::pair<std::string, std::string> listing_around(const std::string& name);
+
+/// Runs the command that `words` name, or prints help, and gives the exit status.
+int run_program(std::string_view program, std::span<const Command> commands, std::span<const std::string> words);
+
+}  // namespace merklize::cli

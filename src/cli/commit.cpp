@@ -1,0 +1,71 @@
+#include "cli/commit.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "cli/progress.hpp"
+#include "cli/whole_tree.hpp"
+
+namespace merklize::cli {
+namespace {
+
+/// The commitment's shape has the size of the leaves, if they all have one.
+Committed stream(const Input& input, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices, Device& device) {
+  Stream tree(scheme, device, {reading.leaf_bytes, indices});
+  std::optional<u64> row_bytes;
+  if (reading.input == InputKind::chunks) {
+    std::atomic<u64> total = 0;
+    const auto read = [&](u64 offset, std::span<u8> into) {
+      const u64 count = input.read(offset, into);
+      total += count;
+      return count;
+    };
+    tree.write({read, input.size});
+    row_bytes = total % reading.leaf_bytes == 0 ? reading.leaf_bytes : any_length;
+  } else {
+    read_list(input, scheme, reading, [&](ByteView leaf) {
+      row_bytes = row_bytes.value_or(leaf.size()) == leaf.size() ? leaf.size() : any_length;
+      tree.add_leaf(leaf);
+    });
+  }
+  Committed done = tree.finish();
+  done.commitment.shape[0].row_bytes = row_bytes.value_or(any_length);
+  return done;
+}
+
+/// Refuses at once what a stream would refuse only at its end.
+void check_ahead(u64 bytes, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices) {
+  const u64 missing = (reading.leaf_bytes - bytes % reading.leaf_bytes) % reading.leaf_bytes;
+  const u64 leaves = geometry_of(scheme, Shape{{(bytes + missing) / reading.leaf_bytes, reading.leaf_bytes, missing}}).leaves;
+  for (const u64 index : indices) {
+    if (index >= leaves) refuse("there is no leaf ", index, " in a tree of ", leaves);
+  }
+}
+
+}  // namespace
+
+Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices, Devices& devices) {
+  if (!scheme.rules().splits() || reading.sorts_leaves || !reading.matrices.empty()) {
+    const Leaves leaves(path, scheme, reading);
+    WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
+    return {tree.commitment(), indices.empty() ? std::nullopt : std::optional(tree.prove(indices))};
+  }
+  Committed done;
+  with_file(path, [&](const io::InputFile& file) {
+    // A list is parsed on one thread, which a GPU would only wait for.
+    const std::optional<u64> bytes = reading.input == InputKind::chunks ? file.size() : std::nullopt;
+    if (bytes) check_ahead(*bytes, scheme, reading, indices);
+    devices.run({scheme.hash, bytes, reading.leaf_bytes}, [&](Device& device) { done = stream(Progress(file.input()).input(), scheme, reading, indices, device); });
+  });
+  return done;
+}
+
+std::vector<std::string> input_names(const Arguments& arguments) {
+  if (!arguments.has("matrix")) return arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
+  arguments.allow("matrix", arguments.operands().empty(), "takes the place of FILE");
+  std::string name;
+  for (const std::string& matrix : arguments.texts("matrix")) name += concat(name.empty() ? "" : " ", matrix);
+  return {name};
+}
+
+}  // namespace merklize::cli

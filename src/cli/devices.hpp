@@ -1,0 +1,49 @@
+// Where a command's hashing runs.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "cli/arguments.hpp"
+#include "merklize/device.hpp"
+
+namespace merklize::cli {
+
+OptionGroup device_options();
+
+/// The GPUs, a line each, or why there are none.
+std::vector<std::string> describe_gpus();
+unsigned count_gpus();
+
+struct Workload {
+  HashFunction hash;
+  /// Unknown for input that cannot be read again, which `auto` leaves to the CPU.
+  std::optional<u64> bytes;
+  u64 leaf_bytes;
+};
+
+class Devices {
+ public:
+  explicit Devices(const Arguments& arguments);
+
+  /// The GPU that `auto` and `gpu` mean.
+  void prefer_gpu(int ordinal) { ordinal_ = is_numbered_ ? ordinal_ : ordinal; }
+
+  /// Calls `work` on the device that was asked for. Under `auto` that is the faster one, and if the GPU fails, it
+  /// is called again on the CPU.
+  void run(const Workload& workload, const std::function<void(Device&)>& work);
+
+ private:
+  enum class Choice : u8 { automatic, cpu, gpu };
+
+  [[nodiscard]] bool is_gpu_faster(const Workload& workload) const;
+  Device& gpu();
+
+  Choice choice_ = Choice::automatic;
+  int ordinal_ = 0;
+  bool is_numbered_ = false;
+  Device cpu_;
+  std::optional<Device> gpu_;
+};
+
+}  // namespace merklize::cli

@@ -1,0 +1,54 @@
+#include "cli/dump.hpp"
+
+#include "io/text.hpp"
+
+namespace merklize::cli {
+namespace {
+
+std::string quoted_hex(ByteView digest) { return concat("\"0x", to_hex(digest), "\""); }
+
+/// As it was written, but for the capitals in TRUE and 0X, which OpenZeppelin's reader refuses.
+std::string spell(const io::AbiType& type, std::string value) {
+  if (type.kind == io::AbiType::Kind::boolean) value = io::lower_case(value);
+  if (!type.is_string() && value.starts_with("0X")) value[1] = 'x';
+  return io::json_string(value);
+}
+
+/// Its array runs from the root down, and each layer from right to left.
+void write_nodes(const WholeTree& tree, io::Output& output) {
+  const Geometry& geometry = tree.geometry();
+  std::string_view separator;
+  for (unsigned layer = geometry.top + 1; layer-- > 0;) {
+    for (u64 index = geometry.nodes(layer) - (layer == 0 ? geometry.shallow_leaves() : 0); index-- > 0; separator = ",") {
+      output << separator << "\n    " << quoted_hex(tree.node(layer, index));
+    }
+  }
+}
+
+}  // namespace
+
+void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output) {
+  const bool is_simple = tree.commitment().scheme.prehashed;
+  output << "{\n  \"format\": " << (is_simple ? R"("simple-v1")" : R"("standard-v1")");
+  if (!is_simple) {
+    output << ",\n  \"leafEncoding\": [";
+    for (std::size_t i = 0; i < types.size(); ++i) output << (i == 0 ? "" : ", ") << io::json_string(types[i].name);
+    output << "]";
+  }
+  output << ",\n  \"tree\": [";
+  write_nodes(tree, output);
+  output << "\n  ],\n  \"values\": [";
+  for (u64 index = 0; index < tree.leaves(); ++index) {
+    output << (index == 0 ? "" : ",") << "\n    {\"value\": ";
+    if (is_simple) {
+      output << quoted_hex(tree.node(0, tree.position(index)));
+    } else {
+      for (std::size_t i = 0; i < types.size(); ++i) output << (i == 0 ? "[" : ", ") << spell(types[i], values[index * types.size() + i]);
+      output << "]";
+    }
+    output << concat(", \"treeIndex\": ", 2 * tree.leaves() - 2 - tree.position(index), "}");
+  }
+  output << "\n  ]\n}\n";
+}
+
+}  // namespace merklize::cli

@@ -1,0 +1,11 @@
+// The dump that OpenZeppelin's StandardMerkleTree and SimpleMerkleTree load.
+#pragma once
+
+#include "cli/whole_tree.hpp"
+
+namespace merklize::cli {
+
+/// The tree's nodes have been fetched. `values` are those of the CSV, unless the leaves are prehashed.
+void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output);
+
+}  // namespace merklize::cli

@@ -1,0 +1,64 @@
+#include "cli/command.hpp"
+#include "cli/commit.hpp"
+#include "cli/whole_tree.hpp"
+#include "core/digests.hpp"
+#include "io/proof_file.hpp"
+
+namespace merklize::cli {
+namespace {
+
+std::string solidity_array(ByteView digests, u64 size) {
+  std::string text = "[";
+  for (u64 at = 0; at < digests.size(); at += size) text += concat(at == 0 ? "\"0x" : ",\"0x", to_hex(digests.subspan(at, size)), "\"");
+  return text + "]\n";
+}
+
+/// The arguments of MerkleProof.verify or multiProofVerify that come from a proof, a line each.
+std::string for_solidity(const Scheme& scheme, const Proof& proof) {
+  const u64 size = scheme.digest_bytes();
+  std::string text = solidity_array(proof.siblings, size);
+  if (proof.indices.size() == 1) return text;
+  if (!proof.proof_flags) refuse("--solidity takes one leaf at a time, except under openzeppelin");
+  std::string flags;
+  for (const bool flag : *proof.proof_flags) flags += concat(flags.empty() ? "" : ",", flag ? "true" : "false");
+  Bytes digests;
+  for (const Bytes& leaf : proof.leaves) std::ranges::copy(leaf_digest(scheme, leaf), std::back_inserter(digests));
+  return concat(text, "[", flags, "]\n", solidity_array(digests, size));
+}
+
+Status run_prove(const Arguments& arguments, io::Output& output) {
+  const Scheme scheme = parse_scheme(arguments);
+  const Reading reading = parse_reading(arguments, scheme);
+  const std::vector<u64> indices = parse_indices(arguments);
+  if (indices.empty() != arguments.has("all")) refuse("prove takes either --index or --all");
+  const std::string path = arguments.has("matrix") ? input_names(arguments)[0] : arguments.only_operand();
+  Devices devices(arguments);
+  const auto print = [&](const Proof& proof) { output << (arguments.has("solidity") ? for_solidity(scheme, proof) : io::write_proof(proof)); };
+
+  if (!indices.empty()) {
+    if (const auto proof = commit(path, scheme, reading, indices, devices).proof) print(*proof);
+    return Status::done;
+  }
+  const Leaves leaves(path, scheme, reading);
+  WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
+  if (tree.leaves() == 0) refuse("there are no leaves to prove");
+  tree.fetch_nodes();
+  for (u64 index = 0; index < tree.leaves(); ++index) print(tree.prove({&index, 1}));
+  return Status::done;
+}
+
+}  // namespace
+
+Command prove_command() {
+  const OptionGroup own = {"What to prove",
+                           {{"index", "I[,J...]", "these leaves in one proof, counted from 0 in the input", true},
+                            {"all", nullptr, "every leaf, a proof a line, in the order of the input"},
+                            {"solidity", nullptr, "print a bytes32[] to paste into a contract call, in place of a proof file"}}};
+  return {"prove", "[OPTIONS] --index I[,J...] [FILE]", "Prints a proof that some leaves are in the file's tree.",
+          "  merklize prove --index 0,2 data.bin > proof.json\n"
+          "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --all airdrop.csv > proofs.jsonl\n"
+          "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --index 1 --solidity airdrop.csv\n",
+          {own, rules_options(), reading_options(), device_options()}, run_prove};
+}
+
+}  // namespace merklize::cli

@@ -1,0 +1,185 @@
+#include "io/abi.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/multiprecision/cpp_int.hpp>
+
+#include "core/digests.hpp"
+#include "io/text.hpp"
+
+namespace merklize::io {
+namespace {
+
+using Kind = AbiType::Kind;
+using Integer = boost::multiprecision::uint512_t;
+
+constexpr std::size_t word_bytes = 32;
+constexpr std::size_t address_bytes = 20;
+using Word = std::array<u8, word_bytes>;
+
+AbiType parse_type(const std::string& name) {
+  if (name == "address") return {name, Kind::address, address_bytes};
+  if (name == "bool") return {name, Kind::boolean, 1};
+  if (name == "string") return {name, Kind::string};
+  if (name == "bytes") return {name, Kind::bytes};
+  for (unsigned bytes = 1; bytes <= word_bytes; ++bytes) {
+    if (name == concat("bytes", bytes)) return {name, Kind::fixed_bytes, bytes};
+    if (name == concat("uint", 8 * bytes) || (name == "uint" && bytes == word_bytes)) return {concat("uint", 8 * bytes), Kind::unsigned_integer, bytes};
+    if (name == concat("int", 8 * bytes) || (name == "int" && bytes == word_bytes)) return {concat("int", 8 * bytes), Kind::signed_integer, bytes};
+  }
+  refuse(quote(name), " is not a supported type: they are address, bool, string, bytes, bytes1 to bytes32, uint8 to uint256 and int8 to int256");
+}
+
+Word word_of(const Integer& value) {
+  std::array<u8, 2 * word_bytes> digits{};
+  auto* const end = export_bits(value, digits.begin(), 8);
+  const auto count = std::min<std::ptrdiff_t>(end - digits.begin(), word_bytes);
+  Word word{};
+  std::copy(end - count, end, word.end() - count);
+  return word;
+}
+
+Integer integer_of(ByteView word) {
+  Integer value;
+  import_bits(value, word.data(), word.data() + word.size());
+  return value;
+}
+
+/// EIP-55: a letter is a capital where the hash of the lower-case address has a high nibble.
+std::string with_checksum(ByteView address) {
+  std::string digits = to_hex(address);
+  const Digest hash = message_digest(Hash::keccak256, bytes_of(digits));
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    if (digits[i] >= 'a' && (hash[i / 2] << (i % 2 * 4) & 0x80) != 0) digits[i] = static_cast<char>(digits[i] - 'a' + 'A');
+  }
+  return digits;
+}
+
+Bytes parse_bytes(const AbiType& type, std::string_view text) {
+  if (!remove_hex_prefix(text)) refuse("it does not start with 0x");
+  if (type.bytes > 0 && text.size() != std::size_t{2} * type.bytes && text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos) {
+    refuse("it has ", text.size(), " hex digits, not ", 2 * type.bytes);
+  }
+  Bytes bytes = parse_hex_digits(text);
+  const auto has_any = [&](char first, char last) { return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; }); };
+  if (type.kind == Kind::address && has_any('A', 'F') && has_any('a', 'f') && text != with_checksum(bytes)) {
+    refuse("its mixed case is a wrong EIP-55 checksum, so it may be mistyped");
+  }
+  return bytes;
+}
+
+[[noreturn]] void refuse_number(std::string_view text) {
+  const auto has_only = [&](std::string_view characters) { return text.find_first_not_of(characters) == std::string_view::npos; };
+  const bool starts_as_number = !text.empty() && text[0] >= '0' && text[0] <= '9';
+  if (starts_as_number && has_only("0123456789.,+-eE") && text.find_first_of("eE") != std::string_view::npos) {
+    refuse("it is in scientific notation, which may have lost digits: write them all, and keep the column as text in a spreadsheet");
+  }
+  if (starts_as_number && has_only("0123456789.,' _")) refuse("it has a fraction or separators: write a whole number, in the smallest unit, in digits alone");
+  refuse("it is not a whole number in decimal digits, or 0x and hex digits");
+}
+
+Word parse_integer(const AbiType& type, std::string_view text) {
+  const bool is_negative = text.starts_with('-');
+  if (is_negative) text.remove_prefix(1);
+  std::string_view digits = text;
+  const bool is_hex = !is_negative && remove_hex_prefix(digits);
+  const auto is_digit = [&](char c) { return (c >= '0' && c <= '9') || (is_hex && (c | 0x20) >= 'a' && (c | 0x20) <= 'f'); };
+  if (digits.empty() || !std::ranges::all_of(digits, is_digit)) refuse_number(text);
+  if (is_negative && type.kind == Kind::unsigned_integer) refuse("it is negative");
+
+  // Leading zeros go, since they would mean octal. What is left fits in 512 bits, or is too long for 256.
+  digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size() - 1));
+  const Integer limit = Integer(1) << (8 * type.bytes - (type.kind == Kind::signed_integer ? 1 : 0));
+  const Integer magnitude = digits.size() > 80 ? limit + 1 : Integer(concat(is_hex ? "0x" : "", digits));
+  if (magnitude > limit || (magnitude == limit && !is_negative)) refuse("it is out of range");
+  return word_of(is_negative ? (Integer(1) << 256) - magnitude : magnitude);
+}
+
+Word parse_word(const AbiType& type, std::string_view text) {
+  if (type.kind == Kind::unsigned_integer || type.kind == Kind::signed_integer) return parse_integer(type, text);
+  Word word{};
+  if (type.kind == Kind::boolean) {
+    const std::string lower = lower_case(text);
+    if (lower != "true" && lower != "false") refuse("it is neither true nor false");
+    word.back() = lower == "true" ? 1 : 0;
+  } else {
+    std::ranges::copy(parse_bytes(type, text), type.kind == Kind::address ? word.end() - address_bytes : word.begin());
+  }
+  return word;
+}
+
+/// Appends a value of any length, and gives the head that points at it.
+Word append_tail(ByteView value, Bytes& encoded) {
+  const std::size_t start = encoded.size();
+  encoded.resize(start + word_bytes + (value.size() + word_bytes - 1) / word_bytes * word_bytes);
+  std::ranges::copy(value, std::ranges::copy(word_of(value.size()), &encoded[start]).out);
+  return word_of(start);
+}
+
+std::optional<std::string> decode_value(const AbiType& type, ByteView head, ByteView encoded) {
+  const Integer number = integer_of(head);
+  switch (type.kind) {
+    case Kind::address:
+      return "0x" + with_checksum(head.last(address_bytes));
+    case Kind::boolean:
+      return number == 0 ? "false" : "true";
+    case Kind::fixed_bytes:
+      return "0x" + to_hex(head.first(type.bytes));
+    case Kind::unsigned_integer:
+      return number.str();
+    case Kind::signed_integer:
+      return head[0] < 0x80 ? number.str() : "-" + Integer((Integer(1) << 256) - number).str();
+    case Kind::string:
+    case Kind::bytes:
+      break;
+  }
+  if (number > encoded.size() - word_bytes) return std::nullopt;
+  const ByteView tail = encoded.subspan(static_cast<std::size_t>(number));
+  const Integer length = integer_of(tail.first(word_bytes));
+  if (length > tail.size() - word_bytes) return std::nullopt;
+  const ByteView value = tail.subspan(word_bytes, static_cast<std::size_t>(length));
+  return type.is_string() ? std::string(text_of(value)) : "0x" + to_hex(value);
+}
+
+}  // namespace
+
+std::vector<AbiType> parse_types(std::string_view names) {
+  std::vector<AbiType> types;
+  for (const std::string& name : split(names, ',')) types.push_back(parse_type(name));
+  return types;
+}
+
+void encode_row(std::span<const AbiType> types, std::span<const std::string_view> values, Bytes& encoded) {
+  encoded.assign(types.size() * word_bytes, 0);
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    const AbiType& type = types[i];
+    if (values[i].empty() && !type.is_string()) throw BadValue(i, concat("the cell is empty, but must hold a value of type ", type.name));
+    try {
+      const Word head = type.is_string()          ? append_tail(bytes_of(values[i]), encoded)
+                        : type.kind == Kind::bytes ? append_tail(parse_bytes(type, values[i]), encoded)
+                                                   : parse_word(type, values[i]);
+      std::ranges::copy(head, &encoded[i * word_bytes]);
+    } catch (const InvalidArgument& error) {
+      throw BadValue(i, concat(quote(values[i]), " is not a valid ", type.name, ": ", error.what()));
+    }
+  }
+}
+
+std::optional<std::vector<std::string>> decode_row(std::span<const AbiType> types, ByteView encoded) {
+  if (encoded.size() < types.size() * word_bytes) return std::nullopt;
+  std::vector<std::string> values;
+  for (const AbiType& type : types) {
+    std::optional<std::string> value = decode_value(type, encoded.subspan(values.size() * word_bytes, word_bytes), encoded);
+    if (!value) return std::nullopt;
+    values.push_back(std::move(*value));
+  }
+  Bytes again;
+  try {
+    encode_row(types, std::vector<std::string_view>(values.begin(), values.end()), again);
+  } catch (const BadValue&) {
+    return std::nullopt;
+  }
+  return std::ranges::equal(again, encoded) ? std::optional(values) : std::nullopt;
+}
+
+}  // namespace merklize::io

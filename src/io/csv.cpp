@@ -1,0 +1,256 @@
+#include "io/csv.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "io/csv_parser.hpp"
+#include "io/text.hpp"
+
+namespace merklize::io {
+namespace {
+
+constexpr std::string_view delimiters = ",;\t";
+
+bool is_blank(const Cell& cell) { return trim(cell.text).empty(); }
+bool is_all_strings(const CsvOptions& options) { return std::ranges::all_of(options.types, &AbiType::is_string); }
+
+/// The cells up to the last that holds something.
+std::size_t used_cells(const CsvRow& row) {
+  return static_cast<std::size_t>(std::find_if_not(row.cells.rbegin(), row.cells.rend(), is_blank).base() - row.cells.begin());
+}
+
+std::vector<std::size_t> columns_named(const CsvRow& header, const std::string& name) {
+  std::vector<std::size_t> found;
+  for (std::size_t column = 0; column < header.cells.size(); ++column) {
+    if (lower_case(trim(header.cells[column].text)) == lower_case(name)) found.push_back(column);
+  }
+  return found;
+}
+
+std::string describe(const CsvRow& row) {
+  std::string names;
+  for (std::size_t column = 0; column < std::min<std::size_t>(used_cells(row), 12); ++column) names += concat(column == 0 ? "" : ", ", quote(row.cells[column].text));
+  return names;
+}
+
+/// Whether a typed cell is a value, or a damaged one, and so not the name of a column.
+bool looks_like_value(const AbiType& type, std::string_view text) {
+  constexpr std::size_t telling_run = 16;
+  if (text.empty() || type.is_string()) return false;
+  if (std::string_view("0123456789+-").find(text[0]) != std::string_view::npos) return true;
+  if (type.kind == AbiType::Kind::boolean && (lower_case(text) == "true" || lower_case(text) == "false")) return true;
+  const auto is_hex = [](char c, bool /*wanted*/) { return std::string_view("0123456789abcdefABCDEF").find(c) != std::string_view::npos; };
+  return std::search_n(text.begin(), text.end(), telling_run, true, is_hex) != text.end();
+}
+
+/// Turns rows into leaves, once the delimiter is known.
+class Table {
+ public:
+  Table(const CsvOptions& options, const CsvSink& sink, char delimiter) : options_(options), sink_(sink), parser_(delimiter) {
+    if (!options.columns.empty()) return;
+    std::vector<std::size_t> in_order(options.types.size());
+    std::iota(in_order.begin(), in_order.end(), 0);
+    use_columns(in_order, in_order.size());
+  }
+
+  void add(const Line& line) {
+    const CsvRow* row = parser_.add(line);
+    if (row == nullptr || is_blank_row(*row)) return;
+    if (!std::exchange(has_begun_, true) && take_header(*row)) {
+      sink_.header(row->line, describe(*row));
+    } else {
+      give_leaf(*row);
+    }
+  }
+
+  void finish() const { parser_.finish(); }
+
+ private:
+  void use_columns(std::vector<std::size_t> columns, std::size_t width) {
+    columns_ = std::move(columns);
+    width_ = width;
+    std::vector<bool> strings(width);
+    for (std::size_t i = 0; i < columns_.size(); ++i) strings[columns_[i]] = options_.types[i].is_string();
+    parser_.keep_spaces_in(std::move(strings));
+  }
+
+  [[nodiscard]] bool is_blank_row(const CsvRow& row) const {
+    if (used_cells(row) > 0) return false;
+    if (row.cells.empty() || !is_all_strings(options_) || width_ == 0) return true;
+    if (std::ranges::any_of(row.cells, &Cell::is_quoted_empty)) return false;
+    refuse("line ", row.line, ": this could be a blank row or a row of blank strings: delete it, or write \"\" for an empty string");
+  }
+
+  void check_width(const CsvRow& row) const {
+    const std::size_t needed = std::ranges::max(columns_) + 1;
+    if (row.cells.size() < needed) {
+      refuse("line ", row.line, ", column ", row.cells.size() + 1, ": the row ends after ", row.cells.size(), " of its ", needed, " cells (", describe(row), "): a title, a note or a total does not belong in the list");
+    }
+    if (used_cells(row) > width_) {
+      refuse("line ", row.line, ", column ", used_cells(row), ": the row has ", used_cells(row), " cells, not ", width_,
+             options_.columns.empty() ? ": pick columns with --columns, and" : ":", " quote any cell that holds the delimiter");
+    }
+  }
+
+  void find_columns(const CsvRow& header) {
+    std::vector<std::size_t> columns;
+    for (const std::string& name : options_.columns) {
+      const std::vector<std::size_t> found = columns_named(header, name);
+      if (found.empty()) refuse("line ", header.line, ": the header has no column ", quote(name), ": the first row holds ", describe(header));
+      if (found.size() > 1) refuse("line ", header.line, ", column ", found[1] + 1, ": a second column is named ", quote(name));
+      columns.push_back(found[0]);
+    }
+    use_columns(std::move(columns), used_cells(header));
+  }
+
+  bool take_header(const CsvRow& row) {
+    if (!options_.columns.empty()) {
+      find_columns(row);
+      return true;
+    }
+    check_width(row);
+    if (options_.has_header) return *options_.has_header;
+    for (std::size_t i = 0; i < width_; ++i) {
+      if (looks_like_value(options_.types[i], trim(row.cells[i].text))) return false;
+    }
+    const auto unnamed = static_cast<std::size_t>(std::ranges::find_if(row.cells, is_blank) - row.cells.begin());
+    if (unnamed < width_) {
+      refuse("line ", row.line, ", column ", unnamed + 1, ": the cell is empty, so the row is neither data nor a header: delete a title, or pass --header");
+    }
+    return true;
+  }
+
+  void give_leaf(const CsvRow& row) {
+    check_width(row);
+    values_.clear();
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const std::string_view text = row.cells[columns_[i]].text;
+      values_.push_back(options_.types[i].is_string() ? text : trim(text));
+    }
+    try {
+      encode_row(options_.types, values_, leaf_);
+      sink_.row(leaf_, values_);
+    } catch (const BadValue& error) {
+      refuse("line ", row.line, ", column ", columns_[error.field] + 1, ": ", error.what());
+    } catch (const InvalidArgument& error) {
+      refuse("line ", row.line, ": ", error.what());
+    }
+  }
+
+  const CsvOptions& options_;
+  const CsvSink& sink_;
+  CsvParser parser_;
+  /// The column of each type, and how many columns a row may fill.
+  std::vector<std::size_t> columns_;
+  std::size_t width_ = 0;
+  bool has_begun_ = false;
+  std::vector<std::string_view> values_;
+  Bytes leaf_;
+};
+
+/// How well a delimiter explains the first row, from worst to best.
+enum class Fit : u8 { stray_quote, one_cell, splits, fits, parses };
+
+/// Holds back the first row, and tries each delimiter on it.
+class FirstRow {
+ public:
+  explicit FirstRow(const CsvOptions& options) : options_(options) {}
+
+  /// Says whether the row is complete.
+  bool add(const Line& line) {
+    if (lines_.empty()) number_ = line.number;
+    lines_.emplace_back(line.text, line.end);
+    bytes_ += line.text.size() + line.end.size();
+    quotes_ += static_cast<u64>(std::ranges::count(line.text, '"'));
+    // A row that has not ended by a limit is wrong under any delimiter, and the table says how.
+    return quotes_ % 2 == 0 || bytes_ > max_line_bytes || lines_.size() > max_columns;
+  }
+
+  [[nodiscard]] bool is_empty() const { return lines_.empty(); }
+
+  void replay(const std::function<void(const Line&)>& visit) const {
+    for (std::size_t i = 0; i < lines_.size(); ++i) visit({number_ + i, lines_[i].first, lines_[i].second});
+  }
+
+  [[nodiscard]] char delimiter() const {
+    // One column of text may hold the others, so it is read as standard CSV.
+    if (options_.columns.empty() && options_.types.size() == 1 && is_all_strings(options_)) return ',';
+    std::vector<Fit> fits;
+    for (const char candidate : delimiters) fits.push_back(fit(candidate));
+    const auto best = std::ranges::max_element(fits);
+    if (*best >= Fit::fits && std::ranges::count(fits, *best) > 1) {
+      refuse("line ", number_, ": more than one of comma, semicolon and tab could separate these cells: put each in quotes");
+    }
+    return delimiters[static_cast<std::size_t>(best - fits.begin())];
+  }
+
+ private:
+  [[nodiscard]] Fit fit(char candidate) const {
+    CsvParser parser(candidate);
+    const CsvRow* row = nullptr;
+    try {
+      replay([&](const Line& line) { row = parser.add(line); });
+    } catch (const InvalidArgument&) {
+      return Fit::stray_quote;
+    }
+    if (row == nullptr || row->cells.size() < 2) return Fit::one_cell;
+    if (!options_.columns.empty()) {
+      return std::ranges::all_of(options_.columns, [&](const std::string& name) { return !columns_named(*row, name).empty(); }) ? Fit::fits : Fit::splits;
+    }
+    if (row->cells.size() < options_.types.size() || used_cells(*row) > options_.types.size()) return Fit::splits;
+    std::vector<std::string_view> values;
+    for (const Cell& cell : row->cells) values.push_back(trim(cell.text));
+    try {
+      Bytes leaf;
+      encode_row(options_.types, values, leaf);
+      return Fit::parses;
+    } catch (const BadValue&) {
+      return Fit::fits;
+    }
+  }
+
+  const CsvOptions& options_;
+  std::vector<std::pair<std::string, std::string>> lines_;
+  u64 number_ = 0;
+  u64 bytes_ = 0;
+  u64 quotes_ = 0;
+};
+
+}  // namespace
+
+void check_csv_options(const CsvOptions& options) {
+  if (options.columns.empty()) {
+    if (is_all_strings(options) && !options.has_header) refuse("every type is string, so a header looks like data: pass --header or --no-header");
+    return;
+  }
+  if (options.has_header == false) refuse("--columns takes names from the header, so it cannot go with --no-header");
+  if (options.columns.size() != options.types.size()) {
+    refuse("--columns has ", options.columns.size(), " names, but --types has ", options.types.size(), " types");
+  }
+  if (std::ranges::count(options.columns, "") > 0) refuse("--columns has an empty name");
+}
+
+void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink) {
+  check_csv_options(options);
+  FirstRow first(options);
+  std::optional<Table> table;
+  const auto begin_table = [&] {
+    Table& begun = table.emplace(options, sink, first.delimiter());
+    first.replay([&](const Line& line) { begun.add(line); });
+  };
+  // What a blank row may hold before the delimiter is known.
+  const std::string_view filler = is_all_strings(options) && options.columns.empty() ? "" : ",;\t \"";
+  for_each_line(input, [&](const Line& line) {
+    check_text(line);
+    if (table) {
+      table->add(line);
+    } else if (!first.is_empty() || line.text.find_first_not_of(filler) != std::string_view::npos || std::ranges::count(line.text, '"') % 2 == 1) {
+      if (first.add(line)) begin_table();
+    }
+  });
+  if (!table && !first.is_empty()) begin_table();
+  if (table) table->finish();
+}
+
+}  // namespace merklize::io

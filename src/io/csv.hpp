@@ -1,0 +1,35 @@
+// A CSV as people save it, read into ABI-encoded leaves. docs/lists.md has the rules.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/abi.hpp"
+#include "merklize/stream.hpp"
+
+namespace merklize::io {
+
+struct CsvOptions {
+  std::vector<AbiType> types;
+  /// The header's name for each type. Without them, the columns are the types' in order.
+  std::vector<std::string> columns = {};
+  /// Whether the first row is a header. Unless it is said, the row must show it.
+  std::optional<bool> has_header = {};
+};
+
+/// Throws if the options contradict each other, or leave a header to be guessed.
+void check_csv_options(const CsvOptions& options);
+
+struct CsvSink {
+  /// Gets each leaf, and its values as they are written.
+  std::function<void(ByteView leaf, std::span<const std::string_view> values)> row;
+  /// Gets the line of a header that was skipped, and its cells for a message.
+  std::function<void(u64 line, const std::string& names)> header;
+};
+
+/// Throws with the line, the column and the cause.
+void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink);
+
+}  // namespace merklize::io

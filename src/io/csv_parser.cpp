@@ -1,0 +1,74 @@
+#include "io/csv_parser.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "merklize/error.hpp"
+
+namespace merklize::io {
+namespace {
+
+// NOLINTBEGIN(readability-implicit-bool-conversion): libcsv's tests give an int
+int is_nothing(unsigned char /*c*/) { return 0; }
+int is_space(unsigned char c) { return c == ' '; }
+int is_space_or_tab(unsigned char c) { return c == ' ' || c == '\t'; }
+// NOLINTEND(readability-implicit-bool-conversion)
+
+}  // namespace
+
+CsvParser::CsvParser(char delimiter) : delimiter_(delimiter) {
+  csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+  csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
+  csv_set_blk_size(&parser_, std::size_t{256} << 10);
+}
+
+void CsvParser::end_cell(void* text, std::size_t size, void* self) {
+  CsvParser& parser = *static_cast<CsvParser*>(self);
+  // No exception may pass through libcsv.
+  try {
+    if (parser.cells_ == parser.row_.cells.size()) parser.row_.cells.emplace_back();
+    Cell& cell = parser.row_.cells[parser.cells_++];
+    cell.text.assign(std::string_view(static_cast<const char*>(text), size));
+    cell.is_quoted_empty = text != nullptr && size == 0;
+  } catch (const std::bad_alloc&) {
+    parser.ran_out_of_memory_ = true;
+  }
+}
+
+void CsvParser::end_row(int /*terminator*/, void* self) { static_cast<CsvParser*>(self)->is_complete_ = true; }
+
+void CsvParser::parse(std::string_view piece, u64 line) {
+  const bool keeps_spaces = cells_ < keeps_spaces_.size() && keeps_spaces_[cells_];
+  csv_set_space_func(&parser_, keeps_spaces ? is_nothing : delimiter_ == '\t' ? is_space : is_space_or_tab);
+  const bool has_failed = csv_parse(&parser_, piece.data(), piece.size(), end_cell, end_row, this) != piece.size();
+  if (ran_out_of_memory_ || (has_failed && csv_error(&parser_) != CSV_EPARSE)) throw std::bad_alloc();
+  if (has_failed) refuse("line ", line, ", column ", cells_ + 1, ": a stray quote: put the whole cell in quotes, and double any within it");
+  if (cells_ > max_columns) refuse("line ", row_.line, ": a row may have at most ", max_columns, " cells");
+}
+
+const CsvRow* CsvParser::add(const Line& line) {
+  if (is_complete_) {
+    is_complete_ = false;
+    row_.line = line.number;
+    cells_ = 0;
+    row_bytes_ = 0;
+  }
+  row_bytes_ += line.text.size() + line.end.size();
+  if (row_bytes_ > max_line_bytes) refuse("line ", row_.line, ": the row is longer than ", max_line_bytes, " bytes: is a quote left open?");
+  // A cell at a time, since which spaces count depends on the column.
+  for (std::string_view rest = line.text; !rest.empty();) {
+    const std::string_view piece = rest.substr(0, std::min(rest.find(delimiter_), rest.size() - 1) + 1);
+    parse(piece, line.number);
+    rest.remove_prefix(piece.size());
+  }
+  parse(line.end.empty() ? "\n" : line.end, line.number);
+  if (!is_complete_) return nullptr;
+  row_.cells.resize(cells_);
+  return &row_;
+}
+
+void CsvParser::finish() const {
+  if (!is_complete_) refuse("line ", row_.line, ", column ", cells_ + 1, ": a quote is never closed");
+}
+
+}  // namespace merklize::io

@@ -1,0 +1,58 @@
+// Cuts lines into rows of cells, with libcsv.
+#pragma once
+
+#include <csv.h>
+
+#include <string>
+#include <vector>
+
+#include "io/lines.hpp"
+
+namespace merklize::io {
+
+inline constexpr std::size_t max_columns = 16384;
+
+struct Cell {
+  std::string text;
+  /// Written as "", which an empty cell of a blank row is not.
+  bool is_quoted_empty = false;
+};
+
+struct CsvRow {
+  /// Where it begins.
+  u64 line = 0;
+  std::vector<Cell> cells;
+};
+
+class CsvParser {
+ public:
+  explicit CsvParser(char delimiter);
+  CsvParser(const CsvParser&) = delete;
+  CsvParser& operator=(const CsvParser&) = delete;
+  ~CsvParser() { csv_free(&parser_); }
+
+  /// The columns in which spaces are part of the value, even next to a quote.
+  void keep_spaces_in(std::vector<bool> columns) { keeps_spaces_ = std::move(columns); }
+
+  /// Gives the row if this line completes one. It lasts until the next call. Throws at a stray quote or a row that
+  /// is too long.
+  const CsvRow* add(const Line& line);
+  /// Throws if a quote is still open.
+  void finish() const;
+
+ private:
+  static void end_cell(void* text, std::size_t size, void* self);
+  static void end_row(int terminator, void* self);
+  void parse(std::string_view piece, u64 line);
+
+  csv_parser parser_{};
+  char delimiter_;
+  std::vector<bool> keeps_spaces_;
+  CsvRow row_;
+  std::size_t cells_ = 0;
+  u64 row_bytes_ = 0;
+  bool is_complete_ = true;
+  bool ran_out_of_memory_ = false;
+};
+
+}  // namespace merklize::io

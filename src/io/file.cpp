@@ -1,0 +1,136 @@
+#include "io/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+#include "merklize/error.hpp"
+
+namespace merklize::io {
+namespace {
+
+// Files of /proc and /sys claim sizes that they do not have, so a small file is read like a pipe.
+constexpr u64 least_trusted_size = u64{64} << 10;
+constexpr std::size_t buffer_bytes = std::size_t{64} << 10;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+[[noreturn]] void fail_to_write(const std::string& name) { throw OutputError(concat("cannot write ", name, ": ", last_error())); }
+
+/// Takes over the descriptor, even if it is -1 because the file could not be opened.
+void write_and_close(int descriptor, const std::string& name, bool must_last, const std::function<void(Output&)>& write) {
+  if (descriptor < 0) fail_to_write(name);
+  try {
+    Output output(descriptor, name);
+    write(output);
+    output.flush();
+    if (must_last && fsync(descriptor) != 0) fail_to_write(name);
+  } catch (...) {
+    close(descriptor);
+    throw;
+  }
+  if (close(descriptor) != 0) fail_to_write(name);
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::string& path) : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) refuse(last_error());
+  struct stat status {};
+  const off_t start = lseek(descriptor_, 0, SEEK_CUR);
+  if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) && start >= 0 && status.st_size - start > static_cast<off_t>(least_trusted_size)) {
+    start_ = static_cast<u64>(start);
+    size_ = static_cast<u64>(status.st_size - start);
+    lseek(descriptor_, 0, SEEK_END);  // as a later reader of standard input expects
+  }
+}
+
+InputFile::~InputFile() { close(descriptor_); }
+
+u64 InputFile::read(u64 offset, std::span<u8> into) const {
+  u64 done = 0;
+  while (done < into.size()) {
+    const std::span<u8> rest = into.subspan(done);
+    const ssize_t count = size_ ? pread(descriptor_, rest.data(), rest.size(), static_cast<off_t>(start_ + offset + done)) : ::read(descriptor_, rest.data(), rest.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) refuse(last_error());
+    if (count == 0 && size_) refuse("the file shrank while it was being read");
+    if (count == 0) break;
+    done += static_cast<u64>(count);
+  }
+  return done;
+}
+
+Input InputFile::input() const {
+  return {[this](u64 offset, std::span<u8> into) { return read(offset, into); }, size_};
+}
+
+Input input_of(ByteView bytes) {
+  const auto read = [bytes](u64 offset, std::span<u8> into) {
+    std::ranges::copy(bytes.subspan(offset, into.size()), into.begin());
+    return u64{into.size()};
+  };
+  return {read, bytes.size()};
+}
+
+u64 Reader::read(std::span<u8> into) {
+  const u64 wanted = std::min<u64>(into.size(), input_.size.value_or(~u64{0}) - offset_);
+  const u64 count = has_ended_ || wanted == 0 ? 0 : input_.read(offset_, into.first(wanted));
+  has_ended_ = count < into.size();
+  offset_ += count;
+  return count;
+}
+
+Bytes read_all(const Input& input) {
+  Reader reader(input);
+  Bytes bytes;
+  for (u64 more = input.size.value_or(0) + 1;; more = buffer_bytes) {
+    const u64 had = bytes.size();
+    bytes.resize(had + more);
+    bytes.resize(had + reader.read(std::span(bytes).subspan(had)));
+    if (bytes.size() < had + more) return bytes;
+  }
+}
+
+Output& Output::operator<<(std::string_view text) {
+  buffer_ += text;
+  if (buffer_.size() >= buffer_bytes) flush();
+  return *this;
+}
+
+void Output::flush() {
+  for (std::string_view rest = buffer_; !rest.empty();) {
+    const ssize_t count = write(descriptor_, rest.data(), rest.size());
+    if (count < 0 && errno != EINTR) fail_to_write(name_);
+    if (count > 0) rest.remove_prefix(static_cast<std::size_t>(count));
+  }
+  buffer_.clear();
+}
+
+void write_whole_file(const std::string& path, const std::function<void(Output&)>& write) {
+  struct stat existing {};
+  const bool exists = stat(path.c_str(), &existing) == 0;
+  if (exists && !S_ISREG(existing.st_mode)) {
+    write_and_close(open(path.c_str(), O_WRONLY | O_CLOEXEC), path, false, write);
+    return;
+  }
+  const std::string target = exists ? std::filesystem::canonical(path).string() : path;
+  const std::string partial = concat(target, ".", getpid(), ".partial");
+  const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? existing.st_mode & 0777 : 0666);
+  if (descriptor < 0) fail_to_write(path);
+  try {
+    write_and_close(descriptor, path, true, write);
+    if (std::rename(partial.c_str(), target.c_str()) != 0) fail_to_write(path);
+  } catch (...) {
+    unlink(partial.c_str());
+    throw;
+  }
+}
+
+}  // namespace merklize::io

@@ -1,0 +1,86 @@
+#include "io/lines.hpp"
+
+#include <algorithm>
+
+#include "io/file.hpp"
+#include "io/text.hpp"
+#include "merklize/error.hpp"
+
+namespace merklize::io {
+namespace {
+
+constexpr std::size_t block_bytes = std::size_t{64} << 10;
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+void give(const LeafSink& sink, ByteView leaf, u64 line) {
+  try {
+    sink(leaf);
+  } catch (const InvalidArgument& error) {
+    refuse("line ", line, ": ", error.what());
+  }
+}
+
+}  // namespace
+
+void for_each_line(const Input& input, const std::function<void(const Line&)>& visit) {
+  Reader reader(input);
+  std::string text;
+  u64 number = 1;
+  std::size_t scanned = 0;
+  for (bool is_first = true, has_ended = false; !has_ended; is_first = false) {
+    const std::size_t had = text.size();
+    text.resize(had + block_bytes);
+    text.resize(had + reader.read({reinterpret_cast<u8*>(&text[had]), block_bytes}));
+    has_ended = text.size() < had + block_bytes;
+    if (is_first && text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+
+    std::string_view rest = text;
+    for (;; ++number, scanned = 0) {
+      scanned = static_cast<std::size_t>(std::find_if(rest.begin() + scanned, rest.end(), [](char c) { return c == '\n' || c == '\r'; }) - rest.begin());
+      if (scanned > max_line_bytes) refuse("line ", number, " is longer than ", max_line_bytes, " bytes");
+      const std::string_view after = rest.substr(scanned);
+      // A last carriage return may be half of a line end.
+      if (rest.empty() || (!has_ended && (after.empty() || after == "\r"))) break;
+      const std::string_view end = after.substr(0, after.starts_with("\r\n") ? 2 : 1);
+      visit({number, rest.substr(0, scanned), end});
+      rest.remove_prefix(scanned + end.size());
+    }
+    text.erase(0, text.size() - rest.size());
+  }
+}
+
+void check_text(const Line& line) {
+  const std::size_t wrong = std::min(utf8_prefix(line.text), line.text.find('\0'));
+  if (wrong == line.text.size()) return;
+  const auto column = std::ranges::count_if(line.text.substr(0, wrong), [](char c) { return (c & 0xc0) != 0x80; }) + 1;
+  refuse("line ", line.number, ", column ", column, ": byte 0x", to_hex(bytes_of(line.text.substr(wrong, 1))), " is not UTF-8 text: save the file as UTF-8");
+}
+
+void read_text_leaves(const Input& input, const LeafSink& sink) {
+  u64 given = 0;
+  for_each_line(input, [&](const Line& line) {
+    if (line.text.empty()) return;
+    check_text(line);
+    while (++given < line.number) give(sink, {}, given);
+    give(sink, bytes_of(line.text), given);
+  });
+}
+
+void read_hex_leaves(const Input& input, const LeafSink& sink) {
+  for_each_line(input, [&](const Line& line) {
+    std::string_view digits = trim(line.text);
+    if (digits.empty()) return;
+    remove_hex_prefix(digits);
+    Bytes leaf;
+    try {
+      leaf = parse_hex_digits(digits);
+    } catch (const InvalidArgument& error) {
+      check_text(line);
+      const std::size_t wrong = std::min(digits.find_first_not_of("0123456789abcdefABCDEF"), digits.size() - 1);
+      refuse("line ", line.number, ", column ", &digits[wrong] - line.text.data() + 1, ": ", quote(line.text), " is not a leaf in hex: ", error.what());
+    }
+    give(sink, leaf, line.number);
+  });
+}
+
+}  // namespace merklize::io

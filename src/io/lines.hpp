@@ -1,0 +1,35 @@
+// Text a line at a time, whatever ends the lines, and with no byte-order mark.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "merklize/stream.hpp"
+
+namespace merklize::io {
+
+inline constexpr u64 max_line_bytes = u64{16} << 20;
+
+struct Line {
+  /// From 1.
+  u64 number;
+  std::string_view text;
+  /// "\n", "\r\n" or "\r", or nothing at the end of the input.
+  std::string_view end;
+};
+
+/// Throws at a line that is too long. The bytes are not checked.
+void for_each_line(const Input& input, const std::function<void(const Line&)>& visit);
+
+/// Throws unless the line is UTF-8 text.
+void check_text(const Line& line);
+
+/// Gets each leaf of a list. What it throws as InvalidArgument is reported with the leaf's line.
+using LeafSink = std::function<void(ByteView leaf)>;
+
+/// A line is a leaf. Blank lines at the end are none.
+void read_text_leaves(const Input& input, const LeafSink& sink);
+/// A line is a leaf in hex. Blank lines are none.
+void read_hex_leaves(const Input& input, const LeafSink& sink);
+
+}  // namespace merklize::io

@@ -1,0 +1,120 @@
+#include "io/text.hpp"
+
+#include <algorithm>
+#include <boost/locale/utf.hpp>
+#include <charconv>
+
+#include "merklize/error.hpp"
+
+namespace merklize::io {
+namespace {
+
+/// Removes the first character, and gives it. If it is not UTF-8, removes one byte.
+std::optional<char32_t> take_character(std::string_view& text) {
+  namespace utf = boost::locale::utf;
+  const char* next = text.data();
+  const utf::code_point character = utf::utf_traits<char>::decode(next, text.data() + text.size());
+  const bool is_valid = character != utf::illegal && character != utf::incomplete;
+  text.remove_prefix(is_valid ? static_cast<std::size_t>(next - text.data()) : 1);
+  return is_valid ? std::optional<char32_t>(character) : std::nullopt;
+}
+
+}  // namespace
+
+std::size_t utf8_prefix(std::string_view text) {
+  const auto* const first_wide = std::ranges::find_if(text, [](char c) { return static_cast<u8>(c) >= 0x80; });
+  for (std::string_view rest(first_wide, text.end()); !rest.empty();) {
+    if (!take_character(rest)) return text.size() - rest.size() - 1;
+  }
+  return text.size();
+}
+
+std::string_view trim(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\u00a0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    parts.emplace_back(trim(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return parts;
+}
+
+bool remove_hex_prefix(std::string_view& text) {
+  const bool has_prefix = text.starts_with("0x") || text.starts_with("0X");
+  if (has_prefix) text.remove_prefix(2);
+  return has_prefix;
+}
+
+Bytes parse_hex_digits(std::string_view digits) {
+  if (std::optional<Bytes> bytes = from_hex(digits)) return std::move(*bytes);
+  const std::size_t wrong = digits.find_first_not_of("0123456789abcdefABCDEF");
+  if (wrong == std::string_view::npos) refuse("it has an odd number of hex digits, ", digits.size());
+  std::string_view rest = digits.substr(wrong);
+  take_character(rest);
+  refuse(quote(digits.substr(wrong, digits.size() - wrong - rest.size())), " is not a hex digit");
+}
+
+std::optional<u64> parse_u64(std::string_view text) {
+  u64 value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::string escape(std::string_view text, bool backslashes) {
+  std::string escaped;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const char32_t character = take_character(text).value_or(0);
+    const std::string_view spelling = before.substr(0, before.size() - text.size());
+    if (character == '\n' || character == '\r') {
+      escaped += character == '\n' ? "\\n" : "\\r";
+    } else if (character < 0x20 || (character >= 0x7f && character < 0xa0)) {
+      for (const u8 byte : bytes_of(spelling)) escaped += "\\x" + to_hex({&byte, 1});
+    } else {
+      escaped += character == '\\' && backslashes ? "\\\\" : spelling;
+    }
+  }
+  return escaped;
+}
+
+std::optional<std::string> unescape(std::string_view text) {
+  std::string plain;
+  for (std::size_t slash = text.find('\\'); slash != std::string_view::npos; slash = text.find('\\')) {
+    plain += text.substr(0, slash);
+    const std::string_view code = text.substr(slash + 1, 1);
+    const std::optional<Bytes> byte = code == "x" ? from_hex(text.substr(slash + 2, 2)) : std::nullopt;
+    if (byte && !byte->empty()) {
+      plain += text_of(*byte);
+    } else if (code == "n" || code == "r" || code == "\\") {
+      plain += code == "n" ? "\n" : code == "r" ? "\r" : "\\";
+    } else {
+      return std::nullopt;
+    }
+    text.remove_prefix(slash + (byte ? 4 : 2));
+  }
+  return plain += text;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t most = 90;
+  return concat("\"", escape(text.substr(0, most)), text.size() > most ? "...\"" : "\"");
+}
+
+}  // namespace merklize::io

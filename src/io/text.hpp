@@ -1,0 +1,39 @@
+// Small things that every reader and writer of text needs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "merklize/bytes.hpp"
+
+namespace merklize::io {
+
+inline ByteView bytes_of(std::string_view text) { return {reinterpret_cast<const u8*>(text.data()), text.size()}; }
+inline std::string_view text_of(ByteView bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
+
+/// How many bytes at the start are well-formed UTF-8.
+std::size_t utf8_prefix(std::string_view text);
+inline bool is_utf8(std::string_view text) { return utf8_prefix(text) == text.size(); }
+
+/// Without spaces, tabs and no-break spaces at either end.
+std::string_view trim(std::string_view text);
+/// Of ASCII letters.
+std::string lower_case(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// Removes a leading 0x or 0X, and says whether there was one.
+bool remove_hex_prefix(std::string_view& text);
+/// Throws, with the reason that these are not the digits of whole bytes.
+Bytes parse_hex_digits(std::string_view digits);
+/// Decimal digits alone.
+std::optional<u64> parse_u64(std::string_view text);
+
+/// Spells control characters, stray bytes and, unless told not to, backslashes as \n, \r, \xHH and \\.
+std::string escape(std::string_view text, bool backslashes = true);
+std::optional<std::string> unescape(std::string_view text);
+/// For a message: in quotes, and cut short if it is long.
+std::string quote(std::string_view text);
+
+}  // namespace merklize::io

@@ -1,0 +1,122 @@
+// Loads part of a row into a block that lives in registers, so that every index is a constant.
+//
+// Each function fills bytes `first` up to `end` of `words`, which are zero there, and leaves the others alone. It
+// reads no byte outside the part that it loads.
+#pragma once
+
+#include "rows/row.hpp"
+
+namespace merklize {
+
+/// The widest load that a block of `Size` words divides into.
+template <unsigned Size>
+inline constexpr unsigned vector_bytes = Size % 4 == 0 ? 16 : 8;
+
+template <unsigned Bytes>
+MERKLIZE_INLINE Array<u32, Bytes / 4> load_aligned(const u8* address) {
+#ifdef __CUDA_ARCH__
+  if constexpr (Bytes == 16) {
+    const uint4 words = __ldg(reinterpret_cast<const uint4*>(address));
+    return {words.x, words.y, words.z, words.w};
+  } else if constexpr (Bytes == 8) {
+    const uint2 words = __ldg(reinterpret_cast<const uint2*>(address));
+    return {words.x, words.y};
+  } else {
+    return {__ldg(reinterpret_cast<const u32*>(address))};
+  }
+#else
+  Array<u32, Bytes / 4> words;
+  memcpy(&words, __builtin_assume_aligned(address, Bytes), Bytes);
+  return words;
+#endif
+}
+
+/// Loads aligned units of `Bytes`, which divides `first` and `end`. Unit i of the block is at `address(i)`.
+template <unsigned Bytes, unsigned Size, class Address>
+MERKLIZE_INLINE void load_units(Array<u32, Size>& words, u32 first, u32 end, const Address& address) {
+  const auto load = [&](unsigned unit) {
+    const auto loaded = load_aligned<Bytes>(address(unit));
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Bytes / 4; ++i) words[unit * (Bytes / 4) + i] = loaded[i];
+  };
+  if (end - first == 4 * Size) {
+    MERKLIZE_UNROLL
+    for (unsigned unit = 0; unit < 4 * Size / Bytes; ++unit) load(unit);
+  } else {
+    MERKLIZE_UNROLL
+    for (unsigned unit = 0; unit < 4 * Size / Bytes; ++unit) {
+      if (unit * Bytes >= first && unit * Bytes < end) load(unit);
+    }
+  }
+}
+
+/// Units that lie `stride` apart, the first of them at `from`.
+template <unsigned Bytes, unsigned Size, class Stride>
+MERKLIZE_INLINE void load_strided(Array<u32, Size>& words, u32 first, u32 end, const u8* from, Stride stride) {
+  const u64 start = reinterpret_cast<u64>(from) - static_cast<u64>(stride) * (first / Bytes);
+  load_units<Bytes>(words, first, end, [&](unsigned unit) {
+    return reinterpret_cast<const u8*>(start + static_cast<u64>(stride) * unit);  // NOLINT(performance-no-int-to-ptr)
+  });
+}
+
+/// Bytes that lie together at any address: aligned words, shifted into place, and single bytes at each end.
+template <unsigned Size>
+MERKLIZE_INLINE void load_unaligned(Array<u32, Size>& words, u32 first, u32 end, const u8* from) {
+  // These count from the aligned address at or before where the block would begin.
+  const u32 skew = static_cast<u32>(reinterpret_cast<u64>(from) - first) % 4;
+  const u32 low = first + skew;
+  const u32 high = end + skew;
+  const u32 body = hash::smaller((low + 3) / 4 * 4, high);
+  const u32 tail = high / 4 * 4 < body ? body : high / 4 * 4;
+
+  u32 head_word = 0;
+  u32 tail_word = 0;
+  MERKLIZE_UNROLL
+  for (u32 i = 0; i < 3; ++i) {
+    if (low + i < body) head_word |= u32{from[i]} << (8 * (low % 4 + i));
+    if (tail + i < high) tail_word |= u32{from[tail - low + i]} << (8 * i);
+  }
+  Array<u32, Size + 1> aligned;
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i <= Size; ++i) {
+    aligned[i] = 4 * i == tail ? tail_word : i == low / 4 ? head_word : 0;
+    if (4 * i >= body && 4 * i < tail) aligned[i] = load_aligned<4>(from + (i64{4} * i - low))[0];
+  }
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Size; ++i) {
+#ifdef __CUDA_ARCH__
+    words[i] |= __funnelshift_r(aligned[i], aligned[i + 1], 8 * skew);
+#else
+    words[i] |= static_cast<u32>((aligned[i] | u64{aligned[i + 1]} << 32) >> (8 * skew));
+#endif
+  }
+}
+
+/// Bytes that lie together. `alignment` divides `from` and `first`.
+template <unsigned Size>
+MERKLIZE_INLINE void load_line(Array<u32, Size>& words, u32 first, u32 end, const u8* from, u32 alignment) {
+  constexpr unsigned wide = vector_bytes<Size>;
+  if ((alignment | end) % wide == 0) {
+    load_strided<wide>(words, first, end, from, wide);
+  } else if ((alignment | end) % 4 == 0) {
+    load_strided<4>(words, first, end, from, 4U);
+  } else {
+    load_unaligned(words, first, end, from);
+  }
+}
+
+/// From byte `at` of any row, encoded, a byte at a time.
+template <unsigned Size>
+MERKLIZE_INLINE void load_bytes(Array<u32, Size>& words, u32 first, u32 end, const Matrix& matrix, i64 row_offset, u32 at) {
+  MERKLIZE_KEEP_LOOP
+  for (u32 next = first; next < end;) {
+    const u32 index = next / 4;
+    u32 word = 0;
+    MERKLIZE_KEEP_LOOP
+    for (; next < end && next / 4 == index; ++next) word |= u32{encoded_byte(matrix, row_offset, at++)} << (8 * (next % 4));
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Size; ++i) words[i] |= i == index ? word : 0;
+  }
+}
+
+}  // namespace merklize

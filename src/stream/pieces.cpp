@@ -1,0 +1,116 @@
+#include "stream/pieces.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "cpu/parallel.hpp"
+#include "merklize/error.hpp"
+
+namespace merklize {
+namespace {
+
+u64 copy_some(ByteView from, std::span<u8> to) {
+  const u64 count = std::min(from.size(), to.size());
+  std::copy_n(from.begin(), count, to.begin());
+  return count;
+}
+
+u64 read_exactly(const Input& input, u64 offset, std::span<u8> into) {
+  if (const u64 count = into.empty() ? 0 : input.read(offset, into); count != into.size()) {
+    refuse("the input ended after ", offset + count, " of its ", input.size.value_or(0), " bytes");
+  }
+  return into.size();
+}
+
+}  // namespace
+
+void InOrder::add(u64 number, Action action) {
+  const std::scoped_lock lock(mutex_);
+  waiting_.emplace(number, std::move(action));
+  while (auto first = waiting_.extract(next_)) {
+    first.mapped()();
+    ++next_;
+  }
+}
+
+void Pieces::run(Engine& engine, u64 number, ByteView piece) { results_.add(number, work_(engine, number, piece)); }
+
+u64 Pieces::extend_tail(const std::function<u64(std::span<u8>)>& fill) {
+  const std::span<u8> room = tail_room_.take(piece_bytes_);
+  const u64 added = fill(room.subspan(tail_.size()));
+  tail_ = room.first(tail_.size() + added);
+  if (tail_.size() == piece_bytes_) {
+    tail_ = {};
+    run(device_.worker(0), count_++, room);
+  }
+  return added;
+}
+
+void Pieces::write(ByteView bytes) {
+  const auto copy = [&](std::span<u8> room) { return copy_some(bytes, room); };
+  if (!tail_.empty()) bytes = bytes.subspan(extend_tail(copy));
+  const u64 whole = bytes.size() / piece_bytes_;
+  parallel_for(whole, workers_, [&](u64 piece, unsigned thread) {
+    run(device_.worker(thread), count_ + piece, bytes.subspan(piece * piece_bytes_, piece_bytes_));
+  });
+  count_ += whole;
+  bytes = bytes.subspan(whole * piece_bytes_);
+  extend_tail(copy);
+}
+
+void Pieces::write(const Input& input) {
+  if (!input.size) {
+    // The first piece is read here, so that a small input starts no thread.
+    const u64 before = count_;
+    const u64 offset = extend_tail([&](std::span<u8> room) { return input.read(0, room); });
+    if (count_ > before) read_until_end(input, offset);
+    return;
+  }
+  u64 offset = 0;
+  const auto read = [&](std::span<u8> room) { return read_exactly(input, offset, room.first(std::min<u64>(room.size(), *input.size - offset))); };
+  if (!tail_.empty()) offset = extend_tail(read);
+  const u64 whole = (*input.size - offset) / piece_bytes_;
+  parallel_for(whole, workers_, [&](u64 piece, unsigned thread) {
+    Engine& engine = device_.worker(thread);
+    const std::span<u8> staging = engine.staging(piece_bytes_);
+    read_exactly(input, offset + piece * piece_bytes_, staging);
+    run(engine, count_ + piece, staging);
+  });
+  count_ += whole;
+  offset += whole * piece_bytes_;
+  extend_tail(read);
+}
+
+void Pieces::read_until_end(const Input& input, u64 offset) {
+  std::mutex reading;
+  bool ended = false;
+  // Gives false when there is no more to do.
+  const auto take_piece = [&](Engine& engine) {
+    const std::span<u8> staging = engine.staging(piece_bytes_);
+    std::unique_lock lock(reading);
+    if (std::exchange(ended, true)) return false;  // it stays set if the read throws
+    const u64 count = input.read(offset, staging);
+    if (count < piece_bytes_) {
+      extend_tail([&](std::span<u8> room) { return copy_some(staging.first(count), room); });
+      return false;
+    }
+    ended = false;
+    offset += count;
+    const u64 number = count_++;
+    lock.unlock();
+    run(engine, number, staging);
+    return true;
+  };
+  parallel_for(workers_, workers_, [&](u64, unsigned thread) {
+    try {
+      while (take_piece(device_.worker(thread))) {
+      }
+    } catch (...) {
+      const std::scoped_lock lock(reading);
+      ended = true;
+      throw;
+    }
+  });
+}
+
+}  // namespace merklize

@@ -1,0 +1,276 @@
+// What only the GPU builder has: streams, graphs, kinds of memory, and launches that depend on the card's size.
+#include "merklize/gpu.hpp"
+
+#include <atomic>
+#include <bit>
+#include <thread>
+
+#include "merklize/cpu.hpp"
+#include "merklize/verify.hpp"
+#include "runtime.hpp"
+#include "support/sample.hpp"
+
+namespace merklize::test {
+namespace {
+
+void ok(cudaError_t status) { gpu::check(status, "testing"); }
+
+class OwnStream {
+ public:
+  OwnStream() { ok(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
+  OwnStream(const OwnStream&) = delete;
+  OwnStream& operator=(const OwnStream&) = delete;
+  ~OwnStream() { cudaStreamDestroy(stream_); }
+
+  [[nodiscard]] cudaStream_t get() const { return stream_; }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+};
+
+using Graph = std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)>;
+
+/// In the strictest mode, in which an allocation or a wait is an error.
+Graph capture(cudaStream_t stream, const std::function<void()>& enqueue) {
+  ok(cudaDeviceSynchronize());
+  ok(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  enqueue();
+  cudaGraph_t graph = nullptr;
+  ok(cudaStreamEndCapture(stream, &graph));
+  return {graph, cudaGraphDestroy};
+}
+
+u64 free_memory() {
+  ok(cudaDeviceSynchronize());
+  std::size_t free = 0;
+  std::size_t total = 0;
+  ok(cudaMemGetInfo(&free, &total));
+  return free;
+}
+
+class Gpu : public OnGpu {
+ protected:
+  /// For sizes at which the oracle would be slow. `make` lays the matrices out over the same bytes on each device.
+  void expect_like_cpu(const Scheme& scheme, ByteView host, const u8* device, const PlanOptions& options, const std::function<std::vector<Matrix>(const u32*)>& make) {
+    const cpu::Tree expected(scheme, make(reinterpret_cast<const u32*>(host.data())), options);
+    const OwnStream stream;
+    ok(cudaDeviceSynchronize());
+    const gpu::Tree tree(scheme, make(reinterpret_cast<const u32*>(device)), stream.get(), options);
+    const u64 leaves = tree.plan().leaves();
+    SCOPED_TRACE(concat(scheme.rules().name, ", ", leaves, " leaves, dropped ", options.dropped_layers));
+    EXPECT_TRUE(std::ranges::equal(gpu::download(tree.nodes(), stream.get()), expected.nodes()));
+    const std::vector<u64> positions = {leaves - 1, random_.below(leaves), random_.below(leaves)};
+    EXPECT_TRUE(tree.open(positions, options.trees - 1) == expected.open(positions, options.trees - 1));
+  }
+
+  Random random_{7};
+};
+
+TEST_F(Gpu, SizesAroundEachChangeOfLaunch) {
+  const auto multiprocessors = static_cast<u64>(gpu::cards().at(0).multiprocessors);
+  const Bytes host = random_.bytes((multiprocessors * 4096 + 1) * 32);
+  const u8* device = backend().put(host).data();
+  for (u64 boundary = multiprocessors * 32; boundary <= multiprocessors * 4096; boundary *= 2) {
+    for (const u64 leaves : {boundary - 1, boundary, boundary + 1}) {
+      const auto rows = [&](const u32* cells) { return std::vector{Matrix::row_major(cells, leaves, 8)}; };
+      expect_like_cpu(Scheme::counted().with_prehashed_leaves(), host, device, {}, rows);
+      expect_like_cpu(Scheme::plonky3(), host, device, {.dropped_layers = static_cast<unsigned>(random_.below(7))}, rows);
+    }
+  }
+}
+
+TEST_F(Gpu, WideLaunchesOfEveryKernel) {
+  constexpr u64 rows = 1 << 18;
+  const Bytes host = random_.bytes(rows * 4 * 24);
+  const u8* device = backend().put(host).data();
+  for (const unsigned dropped : {0, 1, 5, 10}) {
+    const auto check = [&](const Scheme& scheme, const std::function<std::vector<Matrix>(const u32*)>& make) { expect_like_cpu(scheme, host, device, {dropped}, make); };
+    check(Scheme::counted(), [](const u32* p) { return std::vector{Matrix::column_major(p, rows - 3, 19)}; });
+    check(Scheme::plain(Hash::sha256, 3), [](const u32* p) { return std::vector{Matrix::column_major(p, 2 * rows, 5).bit_reversed().rows_per_leaf(2)}; });
+    check(Scheme::winterfell(Hash::blake3_192, 16), [](const u32* p) { return std::vector{Matrix::row_major(p, rows, 10)}; });
+    check(Scheme::stwo(), [](const u32* p) { return std::vector{Matrix::column_major(p, rows, 3), Matrix::column_major(p, 64, 40), Matrix::column_major(p, rows / 64, 30)}; });
+    check(Scheme::plonky3(Hash::keccak_u64), [](const u32* p) { return std::vector{Matrix::row_major(p, rows - 1, 3), Matrix::row_major(p, rows / 2, 5), Matrix::row_major(p, rows / 64, 7)}; });
+    check(Scheme::plonky3(), [](const u32* p) { return std::vector{Matrix::column_major(p, rows, 3).bit_reversed(), Matrix::column_major(p, rows / 2, 17).bit_reversed()}; });
+  }
+  expect_like_cpu(Scheme::openzeppelin(), host, device, {}, [](const u32* p) { return std::vector{Matrix::row_major(p, rows - 1000, 16)}; });
+  expect_like_cpu(Scheme::counted(), host, device, {.trees = 70'001}, [](const u32* p) { return std::vector{Matrix::row_major(p, 3, 2).repeated_every(6)}; });
+}
+
+TEST_F(Gpu, AGraphBuildsAndOpensAgainOnNewData) {
+  const OwnStream stream;
+  constexpr u64 rows = 1 << 12;
+  const Buffer cells = backend().poisoned(rows * 80);
+  const auto matrices = [](const u8* bytes) {
+    const auto* words = reinterpret_cast<const u32*>(bytes);
+    return std::vector{Matrix::column_major(words, rows, 20), Matrix::column_major(words, rows / 32, 50)};
+  };
+  const Memory<u64> positions = backend().put_all<u64>({0, 0});
+  auto plan = std::make_unique<Plan>(Scheme::stwo(), shape_of(matrices(cells.data())), PlanOptions{.dropped_layers = 3});
+  const Buffer nodes = backend().poisoned(plan->node_bytes());
+  const Buffer scratch = backend().poisoned(plan->scratch_bytes());
+  const Openings openings{backend().poisoned(2 * plan->row_bytes()), backend().poisoned(2 * plan->path_bytes()), backend().put_all<u32>({9})};
+  const Graph graph = capture(stream.get(), [&] {
+    gpu::build_async(*plan, matrices(cells.data()), nodes, scratch, stream.get());
+    gpu::open_async(*plan, matrices(cells.data()), nodes, {positions}, openings, stream.get());
+  });
+  plan.reset();
+
+  cudaGraphExec_t executable = nullptr;
+  ok(cudaGraphInstantiate(&executable, graph.get()));
+  for (int round = 0; round < 3; ++round) {
+    const Bytes data = random_.bytes(cells.size());
+    const std::vector<u64> asked = {random_.below(rows), random_.below(rows)};
+    gpu::copy_async(cells.data(), data.data(), data.size(), stream.get());
+    gpu::copy_async(positions.data(), asked.data(), 16, stream.get());
+    ok(cudaGraphLaunch(executable, stream.get()));
+    const cpu::Tree expected(Scheme::stwo(), matrices(data.data()), {.dropped_layers = 3});
+    EXPECT_TRUE(std::ranges::equal(gpu::download(nodes, stream.get()), expected.nodes()));
+    EXPECT_TRUE(make_proof(expected.plan(), asked, backend().get(openings.rows), backend().get(openings.paths)) == expected.open(asked));
+  }
+  ok(cudaGraphExecDestroy(executable));
+}
+
+TEST_F(Gpu, LaunchesDoNotGrowWithTheNumberOfTrees) {
+  const OwnStream stream;
+  const Matrix leaves = Matrix::row_major(backend().poisoned(u64{32} << 12).data(), 1 << 12, 32);
+  const Buffer nodes = backend().poisoned(Plan(Scheme::counted(), shape_of(leaves), {.trees = 1000}).node_bytes());
+  const auto launches = [&](u64 trees) {
+    const Graph graph = capture(stream.get(), [&] { gpu::build_async(Plan(Scheme::counted(), shape_of(leaves), {.trees = trees}), leaves, nodes, {}, stream.get()); });
+    std::size_t count = 0;
+    ok(cudaGraphGetNodes(graph.get(), nullptr, &count));
+    return count;
+  };
+  for (const u64 trees : {1, 10, 100, 1000}) EXPECT_LE(launches(trees), 6) << trees;
+}
+
+TEST_F(Gpu, DevicePinnedManagedAndPageableMemory) {
+  const OwnStream stream;
+  const Stored leaves = packed_rows(random_, 8, 40);
+  const Proof expected = Oracle(Scheme::counted(), leaves.rows).proof({5});
+  const auto prove = [&](const void* memory) { return gpu::Tree(Scheme::counted(), Matrix::row_major(static_cast<const u8*>(memory), 8, 40), stream.get()).open({5}); };
+  void* pinned = nullptr;
+  void* managed = nullptr;
+  ok(cudaMallocHost(&pinned, 320));
+  ok(cudaMallocManaged(&managed, 320));
+  for (void* memory : {static_cast<void*>(backend().poisoned(320).data()), pinned, managed}) {
+    ok(cudaMemcpy(memory, leaves.memory.data(), 320, cudaMemcpyDefault));
+    ok(cudaDeviceSynchronize());
+    EXPECT_EQ(prove(memory), expected);
+  }
+  ok(cudaFreeHost(pinned));
+  ok(cudaFree(managed));
+  EXPECT_REFUSED(prove(leaves.memory.data()), "a matrix must be in device, managed or pinned memory, not in pageable host memory");
+
+  const Matrix matrix = leaves.place(backend());
+  const Plan plan(Scheme::plain(), shape_of(matrix));
+  Bytes host_nodes(plan.node_bytes());
+  EXPECT_REFUSED(gpu::build_async(plan, matrix, host_nodes, {}, stream.get()), "the nodes must be in device");
+  EXPECT_REFUSED(gpu::build_async(plan, matrix, {backend().poisoned(500).data() + 4, 496}, {}, stream.get()), "multiple of 16 bytes");
+}
+
+TEST_F(Gpu, BuildsKeepTheirPlaceInTheStream) {
+  const OwnStream stream;
+  constexpr u64 bytes = 1 << 20;
+  const gpu::DeviceBuffer slow(64 * bytes, stream.get());
+  const Matrix leaves = Matrix::chunks({slow.data() + 63 * bytes, bytes}, 256);
+  const Plan plan(Scheme::counted(), shape_of(leaves));
+  const gpu::DeviceBuffer nodes(plan.node_bytes(), stream.get());
+  const gpu::DeviceBuffer roots(u64{1000} * 32, stream.get());
+  Bytes expected;
+  std::array<Bytes, 3> known;
+  for (u8 fill = 0; fill < 3; ++fill) known[fill] = cpu::Tree(Scheme::counted(), Matrix::chunks(Bytes(bytes, fill), 256)).commitment().root;
+  for (u64 round = 0; round < 1000; ++round) {
+    ok(cudaMemsetAsync(slow.data(), static_cast<int>(round % 3), slow.size(), stream.get()));
+    gpu::build_async(plan, leaves, nodes, {}, stream.get());
+    ok(cudaMemsetAsync(slow.data() + 63 * bytes, 0xee, bytes, stream.get()));
+    gpu::copy_async(roots.data() + 32 * round, plan.cap(nodes).data(), 32, stream.get());
+    expected = expected + known[round % 3];
+  }
+  EXPECT_TRUE(gpu::download(roots, stream.get()) == expected);
+}
+
+TEST_F(Gpu, ThreadsOnTheirOwnStreamsShareNothing) {
+  std::atomic<int> right = 0;
+  std::vector<std::jthread> threads;
+  for (u64 thread = 0; thread < 8; ++thread) {
+    const Sample sample{Scheme::stwo(), {packed_rows(random_, 1024, 8), packed_rows(random_, 16, 100 + 4 * thread)}};
+    const std::vector<Matrix> sources = sample.place(backend());
+    ok(cudaDeviceSynchronize());
+    threads.emplace_back([&right, sources, root = sample.oracle().root()] {
+      const OwnStream stream;
+      for (int round = 0; round < 50; ++round) right += gpu::Tree(Scheme::stwo(), sources, stream.get()).commitment().root == root ? 1 : 0;
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(right, 8 * 50);
+}
+
+TEST_F(Gpu, TenThousandBuildsLeakNothing) {
+  const OwnStream stream;
+  const Matrix leaves = packed_rows(random_, 1000, 32).place(backend());
+  ok(cudaDeviceSynchronize());
+  const auto build = [&] { return gpu::Tree(Scheme::counted(), leaves, stream.get()); };
+  const Commitment first = build().commitment();
+  const u64 before = free_memory();
+  for (int round = 0; round < 10'000; ++round) build();
+  EXPECT_EQ(build().commitment(), first);
+  EXPECT_EQ(free_memory(), before);
+}
+
+TEST_F(Gpu, ATreeLargerThanTheCardIsRefusedAndTheNextBuildWorks) {
+  const OwnStream stream;
+  const Sample sample = simple_sample(random_, Scheme::counted(), 5);
+  const Matrix leaves = sample.place(backend())[0];
+  const Matrix huge = Matrix::strided(static_cast<const u8*>(leaves.data), u64{1} << 36, 20, 0, 1);
+  try {
+    const gpu::Tree tree(Scheme::counted(), huge, stream.get());
+    ADD_FAILURE() << "a tree of 4 TiB was built";
+  } catch (const OutOfDeviceMemory& error) {
+    EXPECT_TRUE(mentions(error.what(), "out of memory while allocating 4398046511104 bytes"));
+  }
+  ok(cudaDeviceSynchronize());
+  EXPECT_EQ(gpu::Tree(Scheme::counted(), leaves, stream.get()).commitment().root, sample.oracle().root());
+}
+
+class LargeGpu : public Gpu {
+ protected:
+  void SetUp() override {
+    Gpu::SetUp();
+    if (!IsSkipped() && !HasFailure() && free_memory() < u64{20} << 30) GTEST_SKIP() << "this needs 20 GiB of device memory";
+  }
+};
+
+TEST_F(LargeGpu, ColumnStridesPast32Bits) {
+  const OwnStream stream;
+  const std::vector<u32> packed = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  const Commitment expected = cpu::Tree(Scheme::plain(), Matrix::column_major(packed, 4, 3)).commitment();
+  for (const u64 stride : {(u64{1} << 30) - 1, u64{1} << 30, u64{1} << 31}) {
+    const gpu::DeviceBuffer memory(4 * (2 * stride + 4), stream.get());
+    auto* cells = reinterpret_cast<u32*>(memory.data());
+    for (u64 column = 0; column < 3; ++column) gpu::copy_async(cells + column * stride, &packed[4 * column], 16, stream.get());
+    const Matrix spread = Matrix::strided(cells, 4, 3, 1, static_cast<i64>(stride));
+    EXPECT_EQ(gpu::Tree(Scheme::plain(), spread, stream.get()).commitment(), expected);
+    gpu::copy_async(cells + 2 * stride + 3, packed.data(), 4, stream.get());
+    EXPECT_NE(gpu::Tree(Scheme::plain(), spread, stream.get()).commitment(), expected);
+  }
+}
+
+TEST_F(LargeGpu, AColumnMajorMatrixOfMoreThanTwoTo32Elements) {
+  // Each column begins one cell after the last on the CPU, and is a copy of those cells on the GPU.
+  constexpr u64 rows = (1 << 23) + 5;
+  constexpr u64 columns = 515;
+  const Bytes host = random_.bytes(4 * (rows + columns));
+  const u8* source = backend().put(host).data();
+  ok(cudaDeviceSynchronize());
+  const OwnStream stream;
+  const gpu::DeviceBuffer memory(4 * rows * columns, stream.get());
+  for (u64 column = 0; column < columns; ++column) gpu::copy_async(memory.data() + 4 * rows * column, source + 4 * column, 4 * rows, stream.get());
+  for (const unsigned dropped : {0, 5}) {
+    expect_like_cpu(Scheme::plonky3(), host, memory.data(), {dropped}, [&](const u32* cells) {
+      return std::vector{static_cast<const void*>(cells) == host.data() ? Matrix::strided(cells, rows, columns, 1, 1) : Matrix::column_major(cells, rows, columns)};
+    });
+  }
+}
+
+}  // namespace
+}  // namespace merklize::test

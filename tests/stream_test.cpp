@@ -1,0 +1,155 @@
+// Streams and shards against whole builds.
+#include "merklize/stream.hpp"
+
+#include <algorithm>
+
+#include "merklize/cpu.hpp"
+#include "support/sample.hpp"
+
+namespace merklize::test {
+namespace {
+
+Input input_of(ByteView bytes, bool is_sized) {
+  const auto read = [bytes](u64 offset, std::span<u8> into) {
+    const u64 count = std::min<u64>(into.size(), bytes.size() - offset);
+    std::copy_n(bytes.data() + offset, count, into.data());
+    return count;
+  };
+  return {read, is_sized ? std::optional(bytes.size()) : std::nullopt};
+}
+
+void expect_like_whole_build(const Committed& done, const Scheme& scheme, const Matrix& leaves, const std::vector<u64>& positions) {
+  const cpu::Tree whole(scheme, leaves);
+  EXPECT_EQ(to_hex(done.commitment.root), to_hex(whole.commitment().root));
+  EXPECT_EQ(done.commitment.shape, count_of_leaves(leaves.rows));
+  EXPECT_TRUE(done.proof == (positions.empty() ? std::nullopt : std::optional(whole.open(positions))));
+}
+
+class Streams : public OnEveryBackend {
+ protected:
+  std::vector<u64> some_positions(u64 leaves) {
+    if (leaves == 0) return {};
+    return {leaves - 1, random_.below(leaves), random_.below(leaves), leaves / 2, leaves / 2};
+  }
+
+  /// One that the count allows.
+  Scheme some_scheme(u64 leaves) {
+    const Scheme scheme = random_.pick({Scheme::counted(), Scheme::rfc6962(), Scheme::plain(Hash::blake3_192).with_sorted_pairs(),
+                                        Scheme::plain(Hash::blake3, static_cast<unsigned>(1 + random_.below(8)))});
+    return refusal([&] { return geometry_of(scheme, count_of_leaves(leaves)); }) == refusal([] { return 0; }) ? scheme : some_scheme(leaves);
+  }
+
+  Random random_{4};
+};
+
+TEST_P(Streams, BytesInPiecesOfAnySize) {
+  Device device = backend().device();
+  const u64 piece = device.piece_bytes();
+  const Bytes all = random_.bytes(5 * piece);
+  for (const u64 size : {u64{0}, u64{1}, u64{4096}, piece - 1, piece, piece + 1, 2 * piece, 4 * piece - 1000, 4 * piece, 5 * piece - 7}) {
+    for (const u64 leaf_bytes : {u64{100}, u64{1024}, piece / 4 + 1}) {
+      const Matrix leaves = Matrix::chunks(ByteView(all).first(size), leaf_bytes);
+      const Scheme scheme = some_scheme(leaves.rows);
+      const std::vector<u64> positions = some_positions(leaves.rows);
+      SCOPED_TRACE(concat(scheme.rules().name, " cap ", scheme.cap_height, ", ", size, " by ", leaf_bytes));
+      Stream stream(scheme, device, {leaf_bytes, positions});
+      for (ByteView rest = ByteView(all).first(size); !rest.empty();) {
+        const ByteView next = rest.first(std::min<u64>(rest.size(), random_.below(random_.pick<u64>({100, piece, 8 * piece}))));
+        if (random_.one_in(3)) {
+          stream.write(next);
+        } else {
+          stream.write(input_of(next, random_.one_in(2)));
+        }
+        rest = rest.subspan(next.size());
+      }
+      expect_like_whole_build(stream.finish(), scheme, leaves, positions);
+    }
+  }
+}
+
+TEST_P(Streams, SingleLeavesOfAnyLength) {
+  Device device = backend().device();
+  for (const auto& [count, most_bytes] : {std::pair<u64, u64>{1, 0}, {7, 3}, {250, 70'000}, {270'000, 3}}) {
+    const Stored rows = ragged_rows(random_, count, most_bytes);
+    const Scheme scheme = some_scheme(count);
+    const std::vector<u64> positions = some_positions(count);
+    Stream stream(scheme, device, {.positions = positions});
+    for (const Bytes& row : rows.rows[0]) stream.add_leaf(row);
+    expect_like_whole_build(stream.finish(), scheme, Matrix::ragged(rows.memory, rows.offsets), positions);
+  }
+}
+
+TEST_P(Streams, AFailureEndsTheStream) {
+  Device device = backend().device();
+  const u64 piece = device.piece_bytes();
+  for (const bool is_sized : {true, false}) {
+    Stream stream(Scheme::counted(), device);
+    const auto read = [&](u64 offset, std::span<u8> into) {
+      if (offset >= 5 * piece) refuse("the disk broke");
+      std::ranges::fill(into, 0);
+      return u64{into.size()};
+    };
+    EXPECT_REFUSED(stream.write({read, is_sized ? std::optional(9 * piece) : std::nullopt}), "the disk broke");
+    EXPECT_REFUSED(stream.finish(), "finished or failed");
+  }
+  const Bytes bytes(100);
+  EXPECT_REFUSED(Stream(Scheme::counted(), device).write({input_of(bytes, true).read, 101}), "ended after 100 of its 101 bytes");
+  EXPECT_REFUSED(Stream(Scheme::counted(), device, {.positions = {0}}).finish(), "no leaf 0 in a tree of 0");
+  EXPECT_REFUSED(Stream(Scheme::plain(), device).finish(), "at least 1 leaf");
+  EXPECT_REFUSED(Stream(Scheme::plonky3(), device), "built whole");
+  EXPECT_REFUSED(Stream(Scheme::counted(), device, {max_stream_leaf_bytes + 1}), "leaf size");
+  Stream mixed(Scheme::counted(), device);
+  mixed.add_leaf({});
+  EXPECT_REFUSED(mixed.write(bytes), "cannot take bytes");
+}
+
+TEST_P(Streams, ShardsMergeIntoTheWholeTree) {
+  Device device = backend().device();
+  for (const u64 count : {0, 1, 2, 3, 8, 61, 64, 1000}) {
+    for (const unsigned parts : {1, 2, 3, 5}) {
+      const Bytes bytes = random_.bytes(count == 0 ? 0 : 10 * count - 3);
+      const Scheme scheme = some_scheme(count);
+      const std::vector<u64> positions = some_positions(count);
+      std::vector<Shard> shards;
+      for (const auto& ranges : split(scheme, count, parts)) {
+        for (const LeafRange& range : ranges) {
+          const ByteView part = ByteView(bytes).subspan(10 * range.first, std::min(10 * range.count, bytes.size() - 10 * range.first));
+          shards.insert(shards.begin(), build_shard(scheme, device, range, input_of(part, true), {10, positions}));
+        }
+      }
+      expect_like_whole_build(merge(scheme, count, shards), scheme, Matrix::chunks(bytes, 10), positions);
+    }
+  }
+}
+
+MERKLIZE_ON_EVERY_BACKEND(Streams);
+
+TEST(Shards, MergingRefusesWhatIsNotOneTree) {
+  const Scheme scheme = Scheme::counted();
+  const auto merged = [&](u64 leaves, std::initializer_list<LeafRange> ranges, const Scheme& rules = Scheme::counted()) {
+    std::vector<Shard> shards;
+    for (const LeafRange& range : ranges) shards.push_back({rules, range, Bytes(32)});
+    return merge(rules.cap_height > 0 ? rules : scheme, leaves, shards);
+  };
+  EXPECT_EQ(merged(11, {{8, 3}, {0, 4}, {4, 4}}).commitment.root.size(), 32);
+  EXPECT_REFUSED(merged(12, {{0, 4}, {8, 4}}), "no shard holds leaves 4 to 7");
+  EXPECT_REFUSED(merged(12, {{0, 8}}), "no shard holds leaves 8 to 11");
+  EXPECT_REFUSED(merged(8, {{0, 8}, {4, 4}}), "two shards hold leaf 4");
+  EXPECT_REFUSED(merged(6, {{0, 2}, {2, 4}}), "misaligned");
+  EXPECT_REFUSED(merged(4, {{0, 3}, {3, 1}}), "misaligned");
+  EXPECT_REFUSED(merged(3, {{0, 4}}), "does not fit");
+  EXPECT_REFUSED(merged(4, {{0, 4}}, Scheme::counted(Hash::sha256)), "other rules");
+  EXPECT_REFUSED(merged(4, {{0, 4}}, Scheme::plain(Hash::blake3, 1)), "above the cap");
+  EXPECT_REFUSED(merge(Scheme::openzeppelin(), 0, {}), "built whole");
+}
+
+TEST(Shards, PartsGetAboutEqualShares) {
+  for (const auto& ranges : split(Scheme::counted(), 1 << 20, 3)) {
+    u64 leaves = 0;
+    for (const LeafRange& range : ranges) leaves += range.count;
+    EXPECT_LE(leaves, (1 << 20) / 3 * 9 / 8);
+  }
+}
+
+}  // namespace
+}  // namespace merklize::test

@@ -1,0 +1,204 @@
+// A verifier accepts every honest proof, and no proof whose claim has been changed.
+#include "merklize/verify.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+
+#include "merklize/cpu.hpp"
+#include "support/allocations.hpp"
+#include "support/sample.hpp"
+
+namespace merklize::test {
+namespace {
+
+using Visit = std::function<void(const char* what, const Proof& changed)>;
+
+void change_contents(const Proof& proof, u64 size, Random& random, const Visit& visit) {
+  const auto change = [&](const char* what, const std::function<void(Proof&)>& edit) {
+    Proof changed = proof;
+    edit(changed);
+    visit(what, changed);
+  };
+  const auto flip = [&](Bytes& bytes, u64 first, u64 count) { bytes[first + random.below(count)] ^= 1 << random.below(8); };
+  for (u64 i = 0; i < proof.leaves.size(); ++i) {
+    change("a longer leaf", [&](Proof& p) { p.leaves[i].push_back(0); });
+    change("an index past 2^32", [&](Proof& p) { p.indices[i] += u64{1} << 32; });
+    if (proof.leaves[i].empty()) continue;
+    change("a flipped leaf", [&](Proof& p) { flip(p.leaves[i], 0, p.leaves[i].size()); });
+    change("a shorter leaf", [&](Proof& p) { p.leaves[i].pop_back(); });
+    change("a repeat with another value", [&](Proof& p) {
+      p.indices.push_back(p.indices[i]);
+      p.leaves.push_back(proof.leaves[i]);
+      flip(p.leaves.back(), 0, p.leaves[i].size());
+    });
+  }
+  for (u64 at = 0; at < proof.siblings.size(); at += size) {
+    change("a flipped sibling", [&](Proof& p) { flip(p.siblings, at, size); });
+    change("too few siblings", [&](Proof& p) { p.siblings.resize(at); });
+  }
+  change("one more sibling", [&](Proof& p) { p.siblings.resize(p.siblings.size() + size); });
+  change("one more byte of siblings", [&](Proof& p) { p.siblings.push_back(0); });
+  change("a leaf with no index", [&](Proof& p) { p.indices.pop_back(); });
+  change("another scheme", [&](Proof& p) { p.format = p.format == Format::plain ? Format::counted : Format::plain; });
+  change("another hash", [&](Proof& p) { p.hash = p.hash == Hash::sha256 ? Hash::blake3 : Hash::sha256; });
+  change("a hash that does not exist", [&](Proof& p) { p.hash = Hash{200}; });
+  change("one more flag", [&](Proof& p) { p.proof_flags.emplace(proof.proof_flags.value_or(std::vector<bool>())).push_back(true); });
+  change("one more byte of batch_proof", [&](Proof& p) { p.batch_proof = proof.batch_proof.value_or(Bytes()) + Bytes{0}; });
+  if (proof.batch_proof) change("no batch_proof", [&](Proof& p) { p.batch_proof.reset(); });
+  for (u64 i = 0; proof.proof_flags && i < proof.proof_flags->size(); ++i) {
+    change("a flipped flag", [&](Proof& p) { p.proof_flags.emplace(*proof.proof_flags)[i].flip(); });
+  }
+}
+
+/// The changes that a scheme which binds positions must also notice.
+void change_positions(const Proof& proof, const Oracle& oracle, const Visit& visit) {
+  for (const u64 count : {u64{0}, proof.leaf_count - 1, proof.leaf_count + 1, 2 * proof.leaf_count, ~u64{0}}) {
+    Proof changed = proof;
+    changed.leaf_count = count;
+    visit("another count", changed);
+  }
+  for (u64 i = 0; i < proof.indices.size(); ++i) {
+    for (const u64 index : {proof.indices[i] ^ 1, proof.indices[i] ^ 2, proof.indices[i] + 1, proof.leaf_count - 1}) {
+      if (index < proof.leaf_count && oracle.proof({index}).leaves[0] == proof.leaves[i]) continue;
+      Proof changed = proof;
+      changed.indices[i] = index;
+      visit("another index", changed);
+    }
+  }
+}
+
+void expect_only_the_truth(Commitment commitment, const Proof& proof, const Oracle& oracle, Random& random) {
+  const Scheme& scheme = commitment.scheme;
+  const Needs needs = scheme.rules().needs;
+  if (needs != Needs::shape && commitment.shape.size() == 1) commitment.shape = needs == Needs::count ? count_of_leaves(proof.leaf_count) : Shape();
+  const Verdict honest = verify(commitment, proof);
+  ASSERT_TRUE(honest) << honest.reason;
+  EXPECT_EQ(honest.claim == Claim::positions, !scheme.sorts_pairs());
+
+  Proof shuffled = proof;
+  shuffled.indices.push_back(proof.indices[0]);
+  shuffled.leaves.push_back(proof.leaves[0]);
+  std::ranges::reverse(shuffled.indices);
+  std::ranges::reverse(shuffled.leaves);
+  EXPECT_TRUE(verify(commitment, shuffled));
+
+  const Visit expect_invalid = [&](const char* what, const Proof& changed) {
+    const Verdict verdict = verify(commitment, changed);
+    EXPECT_TRUE(!verdict && !verdict.reason.empty()) << what;
+  };
+  change_contents(proof, scheme.digest_bytes(), random, expect_invalid);
+  if (!scheme.sorts_pairs()) change_positions(proof, oracle, expect_invalid);
+  const u64 cap_entry = proof.indices[0] >> geometry_of(scheme, commitment.shape.empty() ? count_of_leaves(proof.leaf_count) : commitment.shape).top;
+  commitment.root[cap_entry * scheme.digest_bytes() + random.below(scheme.digest_bytes())] ^= 1;
+  expect_invalid("a flipped root", proof);
+}
+
+class Verifier : public BackendTest {
+ protected:
+  void SetUp() override { use("portable"); }
+
+  Random random_{5};
+};
+
+TEST_F(Verifier, EverySubsetOfEverySmallTree) {
+  for (const Scheme& scheme : every_scheme()) {
+    for (u64 leaves = 1; leaves <= 8; ++leaves) {
+      if (!allows(scheme, leaves)) continue;
+      const Sample sample = simple_sample(random_, scheme, leaves);
+      const Built built(backend(), sample);
+      const Oracle oracle = sample.oracle();
+      for (u64 subset = 1; subset < u64{1} << leaves && !HasFailure(); ++subset) {
+        SCOPED_TRACE(concat(sample.describe(), ", subset ", subset));
+        std::vector<u64> positions;
+        for (u64 rest = subset; rest != 0; rest &= rest - 1) positions.push_back(std::countr_zero(rest));
+        const Proof proof = built.prove(positions);
+        ASSERT_EQ(proof.siblings, oracle.proof({positions.begin(), positions.end()}).siblings);
+        expect_only_the_truth(built.commitment(), proof, oracle, random_);
+      }
+    }
+  }
+}
+
+TEST_F(Verifier, RandomTrees) {
+  for (int round = 0; round < 400 && !HasFailure(); ++round) {
+    const Sample sample = random_sample(random_, 100);
+    SCOPED_TRACE(sample.describe());
+    const Built built(backend(), sample);
+    const u64 leaves = built.plan.leaves();
+    const Proof proof = built.prove({random_.below(leaves), random_.below(leaves), leaves - 1});
+    // Equal leaves make some changes harmless, and a sorted-pair leaf of two digests is refused outright.
+    const auto is_awkward = [&](const Bytes& leaf) { return leaf.size() < 8 || (sample.scheme.sorted_pairs && leaf.size() == 64); };
+    if (std::ranges::none_of(proof.leaves, is_awkward)) expect_only_the_truth(built.commitment(), proof, sample.oracle(), random_);
+  }
+}
+
+TEST_F(Verifier, NeedsWhatTheSchemeDoesNotBind) {
+  const Proof proof{.leaf_count = 2, .indices = {0}, .leaves = {Bytes(8)}, .siblings = Bytes(32)};
+  EXPECT_REFUSED(verify({Scheme::plain(), {}, Bytes(32)}, proof), "number of leaves");
+  EXPECT_REFUSED(verify({Scheme::rfc6962(), {}, Bytes(32)}, proof), "number of leaves");
+  for (const Scheme& scheme : {Scheme::plonky3(), Scheme::winterfell(), Scheme::stwo()}) {
+    EXPECT_REFUSED(verify({scheme, count_of_leaves(2), Bytes(32)}, proof), "shape");
+  }
+  EXPECT_REFUSED(verify({Scheme::counted(), {}, Bytes(31)}, proof), "has 31 bytes");
+  EXPECT_REFUSED(verify({Scheme::plain(Hash::blake3, 1), count_of_leaves(2), Bytes(32)}, proof), "must be 2 digests");
+}
+
+TEST_F(Verifier, SaysWhenTheProofIsForOtherRules) {
+  const Built built(backend(), simple_sample(random_, Scheme::counted(Hash::sha256), 4));
+  const Bytes root = built.commitment().root;
+  EXPECT_TRUE(mentions(verify({Scheme::counted(), {}, root}, built.prove({1})).reason, "the hash sha256, but the verifier's is blake3"));
+  EXPECT_TRUE(mentions(verify({Scheme::rfc6962(), count_of_leaves(4), root}, built.prove({1})).reason, "counted scheme"));
+}
+
+TEST_F(Verifier, SortedPairsClaimNoMoreThanTheyShow) {
+  const auto claim = [&](const Scheme& scheme, u64 leaves, u64 leaf_bytes) {
+    const Built built(backend(), {scheme, {packed_rows(random_, leaves, leaf_bytes)}});
+    return verify(built.commitment(), built.prove({1})).claim;
+  };
+  const Scheme sorted = Scheme::plain().with_sorted_pairs();
+  EXPECT_EQ(claim(sorted, 3, 20), Claim::membership);
+  EXPECT_EQ(claim(sorted, 4, 64), Claim::membership);
+  EXPECT_EQ(claim(sorted, 3, 64), Claim::nothing);
+  EXPECT_EQ(claim(sorted.with_prehashed_leaves(), 4, 32), Claim::membership);
+  EXPECT_EQ(claim(sorted.with_prehashed_leaves(), 3, 32), Claim::leaf_or_inner_node);
+  EXPECT_EQ(claim(Scheme::openzeppelin(), 3, 64), Claim::membership);
+  EXPECT_EQ(claim(Scheme::openzeppelin().with_prehashed_leaves(), 4, 32), Claim::leaf_or_inner_node);
+}
+
+TEST_F(Verifier, OpenZeppelinIndicesAndCountAreOnlyHints) {
+  const Built built(backend(), simple_sample(random_, Scheme::openzeppelin(), 7));
+  Proof proof = built.prove({1, 4, 6});
+  proof.indices = {9, 0, 0};
+  proof.leaf_count = 10;
+  const Commitment commitment{Scheme::openzeppelin(), {}, built.commitment().root};
+  EXPECT_TRUE(verify(commitment, proof));
+  proof.leaf_count = 9;
+  EXPECT_FALSE(verify(commitment, proof));
+  Proof single = built.prove({3});
+  single.proof_flags.reset();
+  EXPECT_TRUE(verify(commitment, single));
+}
+
+TEST_F(Verifier, APaddingSiblingMustBeZero) {
+  const Stored four = packed_rows(random_, 4, 8);
+  const Built built(backend(), {Scheme::plonky3(), {four}});
+  Proof proof = built.prove({2});
+  proof.leaf_count = 3;
+  EXPECT_TRUE(mentions(verify({Scheme::plonky3(), {{3, 8}}, built.commitment().root}, proof).reason, "padding of layer 0 is not zero"));
+}
+
+TEST_F(Verifier, APathAllocatesNothing) {
+  const Built built(backend(), simple_sample(random_, Scheme::counted(), 1000));
+  const Commitment commitment = built.commitment();
+  const Proof proof = built.prove({777});
+  const u64 before = allocations();
+  const Claim claim = verify(commitment, proof).claim;
+  EXPECT_EQ(allocations(), before);
+  EXPECT_EQ(claim, Claim::positions);
+  EXPECT_EQ(built.prove({777}), proof);
+  EXPECT_GT(allocations(), before);
+}
+
+}  // namespace
+}  // namespace merklize::test
