@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/with_hash.hpp"
 #include "cpu/parallel.hpp"
 #include "merklize/cpu.hpp"
 #include "merklize/stream.hpp"
@@ -81,11 +80,10 @@ std::vector<Hash> byte_hashes() {
 }
 
 double count_blocks(Hash id, u64 bytes) {
-  return with_hash(id, [&]<class H>(const H&) {
-    const u64 blocks = H::pads ? bytes / H::block_bytes + 1 : (bytes + H::block_bytes - 1) / H::block_bytes;
-    const u64 parents = H::chunk_bytes > 0 ? (bytes - 1) / std::max(H::chunk_bytes, 1U) : 0;
-    return static_cast<double>(blocks + parents);
-  });
+  const HashInfo& hash = info(id);
+  const u64 blocks = (bytes - (hash.pads ? 0 : 1)) / hash.block_bytes + 1;
+  const u64 parents = hash.chunk_bytes > 0 ? (bytes - 1) / hash.chunk_bytes : 0;
+  return static_cast<double>(blocks + parents);
 }
 
 /// For a matrix too large to hold twice: its rows are made as the CPU builder reads them.
@@ -152,7 +150,7 @@ std::vector<Case> gpu_cases() {
     for (unsigned log_leaves = 10; log_leaves <= 26; log_leaves += 2) cases.push_back(digests(hash, log_leaves));
     cases.insert(cases.end(), {columns(hash, 24, 32), columns(hash, 22, 256), rows(hash, 22, 256), columns(hash, 20, 1024), rows(hash, 20, 1024)});
     add_awkward_shapes(cases, hash);
-    cases.insert(cases.end(), {dropping(columns(hash, 22, 256), 5), dropping(rows(hash, 22, 256), 5)});
+    cases.insert(cases.end(), {dropping(columns(hash, 22, 256), 5), dropping(rows(hash, 22, 256), 5), dropping(rows(hash, 22, 284), 5)});
   }
   const Case tall = rows(Hash::blake3, 24, 256);
   cases.insert(cases.end(), {

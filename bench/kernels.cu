@@ -1,6 +1,7 @@
 #include "cases.hpp"
 #include "core/with_hash.hpp"
 #include "kernels.hpp"
+#include "kernels/common.cuh"
 
 namespace merklize::bench {
 namespace {
@@ -15,8 +16,8 @@ __global__ void fill(u64* words, u64 count) {
 template <class H, bool OfPairs>
 __global__ void __launch_bounds__(block_threads) chain(Array<typename H::template Digest<>, 2>* ends, unsigned links) {
   auto& end = ends[u64{blockIdx.x} * blockDim.x + threadIdx.x];
-  auto left = end[0];
-  auto right = end[1];
+  auto left = gpu::load_words<typename H::template Digest<>>(reinterpret_cast<const u8*>(&end[0]));
+  auto right = gpu::load_words<typename H::template Digest<>>(reinterpret_cast<const u8*>(&end[1]));
   const H hash;
   MERKLIZE_KEEP_LOOP
   for (unsigned link = 0; link < links; ++link) {
@@ -30,7 +31,7 @@ __global__ void __launch_bounds__(block_threads) chain(Array<typename H::templat
     }
     right = before;
   }
-  end[0] = left;
+  gpu::store_words(reinterpret_cast<u8*>(&end[0]), left);
 }
 
 }  // namespace

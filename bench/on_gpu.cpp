@@ -32,7 +32,7 @@ double time_on_stream(const std::function<void()>& enqueue) {
 
 gpu::DeviceBuffer device_input(u64 bytes) {
   gpu::DeviceBuffer input((bytes + 7) / 8 * 8, stream);
-  fill_async(reinterpret_cast<u64*>(input.data()), input.size() / 8);
+  fill_async(input.as<u64>().data(), input.size() / 8);
   return input;
 }
 
@@ -48,9 +48,9 @@ class Ceiling {
   double link_ms(Hash hash, bool of_pairs) {
     double& ms = known_[{hash, of_pairs}];
     if (ms > 0) return ms;
-    const unsigned links = info(hash).block_bytes == 64 ? 256 : 48;
+    const unsigned links = info(hash).block_bytes == 64 ? 256 : 96;
     const gpu::DeviceBuffer ends = device_input(64 * chain_threads);
-    ms = time_on_stream([&] { chain_async(hash, of_pairs, reinterpret_cast<u64*>(ends.data()), links); });
+    ms = time_on_stream([&] { chain_async(hash, of_pairs, ends.as<u64>().data(), links); });
     return ms /= static_cast<double>(chain_threads * links);
   }
 
@@ -83,8 +83,8 @@ double time_opening(const Case& task, const Plan& plan, Sources sources, ConstBu
   const gpu::DeviceBuffer rows(task.queries * plan.row_bytes(), stream);
   const gpu::DeviceBuffer paths(task.queries * plan.path_bytes(), stream);
   const gpu::DeviceBuffer status(sizeof(u32), stream);
-  const Queries queries{{reinterpret_cast<const u64*>(positions.data()), task.queries}, 64 - plan.geometry().top};
-  const double ms = time_on_stream([&] { gpu::open_async(plan, sources, nodes, queries, {rows, paths, {reinterpret_cast<u32*>(status.data()), 1}}, stream); });
+  const Queries queries{positions.as<const u64>(), 64 - plan.geometry().top};
+  const double ms = time_on_stream([&] { gpu::open_async(plan, sources, nodes, queries, {rows, paths, status.as<u32>()}, stream); });
 
   std::vector<u64> opened;
   for (u64 query = 0; query < task.queries; ++query) opened.push_back(random_word(query) >> queries.shift);

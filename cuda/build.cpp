@@ -7,21 +7,13 @@
 namespace merklize::gpu {
 namespace {
 
-/// Where a layer lies, for the first tree and each next one.
-struct LayerMemory {
-  const u8* start = nullptr;
-  i64 tree_stride = 0;
-};
-
-u32 leaf_bytes(const Feed& feed, const Message& message) {
-  return static_cast<u32>(message.other_bytes + feed.segments()[0].matrix.shape().row_bytes);
-}
+AnyRows leaf_rows(const Plan& plan, const Feed& feed) { return any_rows(feed, plan.steps().first(1)); }
 
 Resumed hash_shared_prefixes(Launcher& launcher, const Plan& plan, const Feed& feed, Buffer scratch) {
   if (plan.shared_prefixes().empty()) return {};
-  AnyRows rows = any_rows(feed);
+  AnyRows rows = leaf_rows(plan, feed);
   for (const SharedPrefix& prefix : plan.shared_prefixes()) {
-    const RowsJob job{feed.message(plan.steps()[0]), plan.leaves() >> prefix.lift, plan.trees(),
+    const RowsJob job{plan.leaves() >> prefix.lift, plan.trees(),
                       scratch.data() + prefix.offset * sizeof(Chain), sizeof(Chain), plan.tree_scratch_bytes()};
     launch_prefix(launcher, plan.scheme().hash, job, rows, prefix);
     rows.resumed = {job.output, job.tree_stride, prefix.bytes, prefix.lift};
@@ -32,10 +24,13 @@ Resumed hash_shared_prefixes(Launcher& launcher, const Plan& plan, const Feed& f
 /// Gives layer 0 if it can be had without the tile kernel.
 LayerMemory take_leaves(Launcher& launcher, const Plan& plan, const Feed& feed, Buffer nodes, Buffer scratch) {
   const bool is_stored = plan.first_stored_layer() == 0;
-  if (plan.has_long_leaves() && !plan.geometry().is_padded(0)) {
-    const RowsJob job{feed.message(plan.steps()[0]), plan.leaves(), plan.trees(), (is_stored ? nodes : scratch).data(),
+  if (plan.has_long_leaves()) {
+    const RowsJob job{plan.leaves(), plan.trees(), (is_stored ? nodes : scratch).data(),
                       plan.digest_bytes(), is_stored ? plan.tree_bytes() : plan.tree_scratch_bytes()};
-    launch_long_rows(launcher, plan.scheme().hash, job, any_rows(feed), leaf_bytes(feed, job.message));
+    if (plan.geometry().is_padded(0)) {
+      check(cudaMemset2DAsync(job.output + job.count * job.output_bytes, job.tree_stride, 0, job.output_bytes, job.trees, launcher.stream()), "padding the leaves");
+    }
+    launch_long_rows(launcher, plan.scheme().hash, job, leaf_rows(plan, feed), static_cast<u32>(plan.leaf_bytes()));
     return {job.output, static_cast<i64>(job.tree_stride)};
   }
   const Segment* packed = feed.packed_digests();
@@ -56,15 +51,14 @@ void build_async(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch
   const Resumed resumed = hash_shared_prefixes(launcher, plan, feed, scratch);
   const LayerMemory leaves = plan.leaves() == 0 ? LayerMemory{} : take_leaves(launcher, plan, feed, nodes, scratch);
   for (unsigned layer = leaves.start == nullptr ? 0 : 1; layer < plan.steps().size();) {
-    const Pass pass = choose_pass(plan, layer, launcher.multiprocessors());
-    TileLaunch tiles = describe_pass(plan, feed, pass, nodes.data());
-    if (const u64 input = plan.steps()[layer].input; input != not_stored) {
-      tiles.job.input = nodes.data() + input * plan.digest_bytes();
+    const Pass pass = choose_pass(plan, feed, layer, launcher.multiprocessors());
+    const u64 offset = plan.steps()[layer].input;
+    const LayerMemory input = offset == not_stored ? leaves : LayerMemory{nodes.data() + offset * plan.digest_bytes(), static_cast<i64>(plan.tree_bytes())};
+    if (pass.is_summit) {
+      launch_summit(launcher, plan.scheme().hash, describe_summit(plan, pass, input, nodes.data()));
     } else {
-      tiles.job.input = leaves.start;
-      tiles.job.input_tree_stride = leaves.tree_stride;
+      launch_pass(launcher, plan.scheme().hash, feed, plan.steps().subspan(layer, pass.steps), describe_pass(plan, pass, input, nodes.data()), resumed);
     }
-    launch_pass(launcher, plan.scheme().hash, feed, tiles, resumed);
     layer += pass.steps;
   }
   if (plan.is_sealed()) {
@@ -88,11 +82,11 @@ void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer ou
   check_reachable(rows);
   Launcher launcher(stream.get());
   const Feed feed(plan, rows);
-  const RowsJob job{.message = feed.message(plan.steps()[0]), .count = plan.leaves(), .output = output.data(), .output_bytes = output_bytes};
+  const RowsJob job{.count = plan.leaves(), .output = output.data(), .output_bytes = output_bytes};
   if (plan.has_long_leaves()) {
-    launch_long_rows(launcher, function, job, any_rows(feed), leaf_bytes(feed, job.message));
+    launch_long_rows(launcher, function, job, leaf_rows(plan, feed), static_cast<u32>(plan.leaf_bytes()));
   } else {
-    launch_extended_rows(launcher, function, job, any_rows(feed));
+    launch_extended_rows(launcher, function, job, leaf_rows(plan, feed));
   }
 }
 
@@ -101,15 +95,13 @@ void merklize_async(const HashFunction& function, Buffer buffer, u64 input_offse
   if (parents == 0) return;
   const u32 size = function.digest_bytes();
   check_reachable("the buffer", buffer.data(), digest_unit(size));
-  const Pass pass = single_step();
-  TileJob job{};
-  job.input = buffer.data() + input_offset * size;
-  job.end_tree = 1;
-  job.width = pass.width;
-  job.steps = 1;
-  job.step[0] = {.output = buffer.data() + output_offset * size, .nodes = parents, .pairs = parents, .message = {}, .is_padded = false};
+  // It is the first step of a tree over the children, whose layer 1 begins the nodes.
+  const Scheme scheme = preset(Format::plain).allows(function.id) ? Scheme::plain(function) : Scheme::plonky3(function.id);
+  const Plan plan(scheme, {{2 * parents, size}}, {.dropped_layers = 1, .top_layer = 1});
+  TileLaunch tiles = describe_pass(plan, {1, 1, tile_threads}, {buffer.data() + input_offset * size}, buffer.data() + output_offset * size);
+  tiles.job.turn[0].flags &= ~Turn::pads;
   Launcher launcher(stream.get());
-  launch_digest_tiles(launcher, function, {job, (parents - 1) / pass.width + 1, pass.threads});
+  launch_digest_tiles(launcher, function, tiles);
 }
 
 }  // namespace merklize::gpu

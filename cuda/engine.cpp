@@ -94,9 +94,10 @@ class GpuEngine final : public Engine {
     const OnDevice current(ordinal_);
     upload(Matrix::row_major(chunks, 1, chunks.size()));
     AnyRows rows;
+    rows.messages[0] = {0, 1};
     rows.segments[0] = make_segment(sources_[0]);
     Launcher launcher(stream_.get());
-    const RowsJob job{.message = {0, 1}, .count = 1, .output = reserve(output_, sizeof(Chain)).data()};
+    const RowsJob job{.count = 1, .output = reserve(output_, sizeof(Chain)).data()};
     launch_long_rows(launcher, function, job, rows, static_cast<u32>(chunks.size()), first_chunk);
     Chain chain;
     copy_async(&chain, job.output, sizeof chain, stream());
@@ -149,14 +150,19 @@ class GpuEngine final : public Engine {
     return {data, matrix.rows * row_bytes - matrix.missing_bytes};
   }
 
-  void send(ByteView bytes, u8* to, bool is_only_source) {
-    // The driver copies pageable memory for one thread at a time, so each worker stages its own piece.
-    if (is_only_source && bytes.size() > piece_bytes / 16 && bytes.size() <= piece_bytes && !is_pinned(bytes.data())) {
-      const std::span<u8> pinned = staging(piece_bytes).first(bytes.size());
-      std::ranges::copy(bytes, pinned.begin());
-      bytes = pinned;
+  /// Pageable memory goes through this engine's own pinned buffer, since the driver stages it for one thread at a time.
+  void send(ByteView bytes, u8* to) {
+    if (bytes.size() <= piece_bytes / 64 || is_pinned(bytes.data())) {
+      copy_async(to, bytes.data(), bytes.size(), stream());
+      return;
     }
-    copy_async(to, bytes.data(), bytes.size(), stream());
+    for (u64 done = 0; done < bytes.size(); done += piece_bytes) {
+      wait(stream());
+      const ByteView part = bytes.subspan(done, std::min(piece_bytes, bytes.size() - done));
+      const std::span<u8> pinned = staging(piece_bytes);
+      std::ranges::copy(part, pinned.begin());
+      copy_async(to + done, pinned.data(), part.size(), stream());
+    }
   }
 
   /// Sets `sources_` to copies on the device.
@@ -171,7 +177,7 @@ class GpuEngine final : public Engine {
     sources_.assign(sources.begin(), sources.end());
     for (Matrix& matrix : sources_) {
       const ByteView bytes = bytes_of(matrix);
-      send(bytes, next, sources.size() == 1);
+      send(bytes, next);
       matrix.data = next;
       next += rounded(bytes.size());
       if (matrix.layout != Layout::ragged) continue;

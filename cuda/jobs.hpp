@@ -8,7 +8,8 @@
 
 namespace merklize::gpu {
 
-inline constexpr unsigned max_tile_threads = 256;
+inline constexpr unsigned tile_threads = 128;
+inline constexpr unsigned max_tile_width = 1U << max_dropped_layers;
 inline constexpr unsigned max_tile_steps = max_dropped_layers + 1;
 
 /// The widest load or store that divides a digest.
@@ -16,14 +17,30 @@ MERKLIZE_INLINE constexpr u32 digest_unit(u32 digest_bytes) { return digest_byte
 /// Pairs of digests lie this far apart in shared memory, so that neighbouring threads read different banks.
 MERKLIZE_INLINE constexpr u32 shared_pair_bytes(u32 digest_bytes) { return 2 * digest_bytes + digest_unit(digest_bytes); }
 
-struct TileStep {
-  /// The layer in the first tree, or null if it is dropped.
+/// One turn of a tile's threads, in which each makes a node of one layer. The host works the turns out, since every
+/// instruction that a kernel spends between hashes shows in its time.
+struct Turn {
+  // Where the nodes go, and whether the next turn needs them.
+  static constexpr u32 stores = 1, keeps = 2, ends_layer = 4;
+  // The children are the job's input, and not in shared memory.
+  static constexpr u32 reads_input = 8;
+  // What the thread after the last tile's busy ones does.
+  static constexpr u32 promotes = 16, pads = 32;
+
+  /// Where the first thread's node goes, in the first tile of the first tree. Each next tile is `tile_bytes` on.
   u8* output;
-  u64 nodes;
-  /// How many of the nodes have two children, padding included.
-  u64 pairs;
-  Message message;
-  bool is_padded;
+  u32 tile_bytes;
+  u32 flags;
+  /// The first thread's children and node, as offsets in shared memory.
+  u32 children;
+  u32 kept;
+  /// Bytes 0 and 1 say how many threads hash: in any tile but the last, and in the last.
+  u32 busy;
+  /// The layer, counted from the job's first, and the first thread's node, counted from the tile's first.
+  std::uint16_t step;
+  std::uint16_t first_node;
+
+  [[nodiscard]] MERKLIZE_INLINE bool has(u32 any_of) const { return (flags & any_of) != 0; }
 };
 
 /// A few layers in one launch. A block takes a tile of `width` nodes of the first, and then their ancestors, which
@@ -33,20 +50,44 @@ struct TileJob {
   const u8* input;
   i64 input_tree_stride;
   u64 tree_stride;
-  u64 first_tree;
-  u64 end_tree;
+  u32 first_tree;
+  u32 end_tree;
+  /// The nodes of the first layer.
+  u64 nodes;
   u32 width;
   u32 steps;
+  /// How many turns the first layer takes, and all of them.
+  u32 first_turns;
+  u32 turns;
   bool sorts_pairs;
   bool tags;
-  Array<TileStep, max_tile_steps> step;
+  Array<Turn, 2 * max_tile_width / tile_threads + max_tile_steps> turn;
 };
 
 struct TileLaunch {
   TileJob job;
   u64 tiles;
-  unsigned threads;
+  u32 shared_bytes;
 };
+
+inline constexpr unsigned max_summit_width = 512;
+
+/// Stored layers of plain pairs, with no rows and fewer than 2^31 nodes. A block takes `width` nodes of the first, a thread each.
+struct SummitJob {
+  const u8* input;
+  i64 input_tree_stride;
+  /// The first layer, which the others follow.
+  u8* output;
+  u64 tree_stride;
+  u32 trees;
+  /// Without padding.
+  u32 children;
+  u32 width;
+  u32 steps;
+  bool pads;
+};
+
+void launch_summit(Launcher& launcher, const HashFunction& function, const SummitJob& job);
 
 /// One matrix whose rows lie in one piece each, or whose cells are aligned words, to hash as it stands.
 struct SimpleRows {
@@ -88,6 +129,8 @@ struct AnyRows {
   Resumed resumed;
   Walk walk = Walk::in_order;
   PathQueries queries;
+  /// What each layer of a tile job hashes. Other jobs use the first.
+  Array<Message, max_tile_steps> messages;
   Array<Segment, max_matrices> segments;
 };
 
@@ -99,7 +142,6 @@ void launch_partitioned_tiles(Launcher& launcher, const HashFunction& function, 
 
 /// An output for each of `count` messages, in each tree.
 struct RowsJob {
-  Message message;
   u64 count = 0;
   u64 trees = 1;
   u8* output = nullptr;

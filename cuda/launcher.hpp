@@ -9,15 +9,24 @@
 
 namespace merklize::gpu {
 
+struct Grid {
+  /// For each tree.
+  u64 blocks;
+  u64 trees;
+  unsigned threads;
+  u32 shared_bytes = 0;
+};
+
 /// The launches of one call, on the current device.
 class Launcher {
  public:
   explicit Launcher(cudaStream_t stream);
 
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] unsigned multiprocessors() const { return multiprocessors_; }
 
-  /// The grid has `blocks` for each tree. A kernel calls `await_earlier_kernels` before it touches memory.
-  void launch(const void* kernel, void** arguments, u64 blocks, u64 trees, unsigned threads, std::size_t shared_bytes);
+  /// The kernel calls `await_earlier_kernels` before it touches memory.
+  void launch(const void* kernel, void** arguments, const Grid& grid);
 
  private:
   cudaStream_t stream_;

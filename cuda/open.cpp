@@ -1,3 +1,5 @@
+#include "open.hpp"
+
 #include <algorithm>
 
 #include "core/checks.hpp"
@@ -11,11 +13,11 @@ namespace {
 void recompute_dropped(Launcher& launcher, const Plan& plan, Sources sources, const GatherJob& gather) {
   const Feed feed(plan, sources);
   const u32 width = 1U << plan.first_stored_layer();
-  TileLaunch tiles = describe_pass(plan, feed, {0, plan.first_stored_layer(), width, std::clamp(width, 32U, max_tile_threads)}, nullptr);
+  TileLaunch tiles = describe_pass(plan, {0, plan.first_stored_layer(), width}, {}, nullptr);
   tiles.tiles = gather.count;
-  tiles.job.first_tree = gather.tree;
-  tiles.job.end_tree = gather.tree + 1;
-  AnyRows rows = any_rows(feed);
+  tiles.job.first_tree = static_cast<u32>(gather.tree);
+  tiles.job.end_tree = tiles.job.first_tree + 1;
+  AnyRows rows = any_rows(feed, plan.steps().first(plan.first_stored_layer()));
   rows.walk = Walk::queries;
   rows.queries = gather.queries;
   launch_with_any_rows(launcher, plan.scheme().hash, tiles, rows);
@@ -63,20 +65,21 @@ void open_async(const Plan& plan, Sources sources, ConstBuffer nodes, const Quer
   if (count > 0 && plan.first_stored_layer() > 0) recompute_dropped(launcher, plan, sources, job);
 }
 
+Opened open_into_new_memory(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, cuda::stream_ref stream) {
+  const u64 count = queries.positions.size();
+  Opened opened{{plan.row_bytes() == any_length ? 0 : count * plan.row_bytes(), stream}, {count * plan.path_bytes(), stream}, {sizeof(u32), stream}};
+  open_async(plan, sources, nodes, queries, {opened.rows, opened.paths, opened.status.as<u32>()}, stream);
+  return opened;
+}
+
 Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> host_positions, cuda::stream_ref stream, u64 tree) {
   check_positions(plan, host_positions);
-  const bool is_ragged = plan.row_bytes() == any_length;
-  const u64 count = host_positions.size();
-  const DeviceBuffer positions(count * sizeof(u64) + sizeof(u32), stream);
-  const DeviceBuffer rows(is_ragged ? 0 : count * plan.row_bytes(), stream);
-  const DeviceBuffer paths(count * plan.path_bytes(), stream);
-  copy_async(positions.data(), host_positions.data(), count * sizeof(u64), stream);
-  auto* first = reinterpret_cast<u64*>(positions.data());
-  open_async(plan, sources, nodes, {.positions = {first, count}, .tree = tree}, {rows, paths, {reinterpret_cast<u32*>(first + count), 1}}, stream);
-
-  const Bytes host_paths = download(paths, stream);
-  if (is_ragged) return make_proof(plan, host_positions, download_ragged_rows(sources[0], tree, host_positions, stream), host_paths);
-  return make_proof(plan, host_positions, download(rows, stream), host_paths);
+  const DeviceBuffer positions(host_positions.size_bytes(), stream);
+  copy_async(positions.data(), host_positions.data(), positions.size(), stream);
+  const Opened opened = open_into_new_memory(plan, sources, nodes, {.positions = positions.as<const u64>(), .tree = tree}, stream);
+  const Bytes paths = download(opened.paths, stream);
+  if (plan.row_bytes() == any_length) return make_proof(plan, host_positions, download_ragged_rows(sources[0], tree, host_positions, stream), paths);
+  return make_proof(plan, host_positions, download(opened.rows, stream), paths);
 }
 
 }  // namespace merklize::gpu

@@ -7,7 +7,9 @@
 namespace merklize::gpu {
 namespace {
 
-constexpr std::size_t default_shared_limit = 48 << 10;
+// What a block may have without asking, and what it may ask for on every card.
+constexpr u32 default_shared_limit = 48 << 10;
+constexpr int largest_shared_limit = 64 << 10;
 constexpr u64 max_grid_rows = 65535;
 
 int attribute(cudaDeviceAttr which, int device) {
@@ -89,21 +91,21 @@ Launcher::Launcher(cudaStream_t stream) : stream_(stream) {
   can_overlap_ = std::ranges::any_of(compiled_architectures(), [&](int built) { return 900 <= built && built / 100 == card / 100 && built <= card; });
 }
 
-void Launcher::launch(const void* kernel, void** arguments, u64 blocks, u64 trees, unsigned threads, std::size_t shared_bytes) {
-  if (blocks > INT_MAX) refuse("the job needs ", blocks, " blocks, and a launch has at most ", INT_MAX);
-  if (shared_bytes > default_shared_limit) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)), "reserving shared memory");
+void Launcher::launch(const void* kernel, void** arguments, const Grid& grid) {
+  if (grid.blocks > INT_MAX) refuse("the job needs ", grid.blocks, " blocks, and a launch has at most ", INT_MAX);
+  if (grid.shared_bytes > default_shared_limit) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, largest_shared_limit), "reserving shared memory");
   }
   // Our own kernels may start while the one before drains. The first follows the caller's work in the usual way.
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
 
-  const u64 planes = (trees - 1) / max_grid_rows + 1;
+  const u64 planes = (grid.trees - 1) / max_grid_rows + 1;
   cudaLaunchConfig_t config{};
-  config.gridDim = dim3(static_cast<unsigned>(blocks), static_cast<unsigned>((trees - 1) / planes + 1), static_cast<unsigned>(planes));
-  config.blockDim = dim3(threads);
-  config.dynamicSmemBytes = shared_bytes;
+  config.gridDim = dim3(static_cast<unsigned>(grid.blocks), static_cast<unsigned>((grid.trees - 1) / planes + 1), static_cast<unsigned>(planes));
+  config.blockDim = dim3(grid.threads);
+  config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = stream_;
   config.attrs = &overlap;
   config.numAttrs = can_overlap_ && has_launched_ ? 1 : 0;

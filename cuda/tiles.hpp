@@ -7,14 +7,21 @@
 
 namespace merklize::gpu {
 
-/// For all the plan's trees, with no input set. Without `nodes`, it stores nothing.
-TileLaunch describe_pass(const Plan& plan, const Feed& feed, const Pass& pass, u8* nodes);
+/// Where a layer lies, for the first tree and each next one.
+struct LayerMemory {
+  const u8* start = nullptr;
+  i64 tree_stride = 0;
+};
 
-AnyRows any_rows(const Feed& feed);
+/// For all the plan's trees. `input` is the layer below the pass, if there is one.
+TileLaunch describe_pass(const Plan& plan, const Pass& pass, const LayerMemory& input, u8* nodes);
+SummitJob describe_summit(const Plan& plan, const Pass& pass, const LayerMemory& input, u8* nodes);
+
+AnyRows any_rows(const Feed& feed, std::span<const Step> steps);
 
 void launch_with_any_rows(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const AnyRows& rows);
 
-/// Picks the fastest kernel that can read the pass's rows.
-void launch_pass(Launcher& launcher, const HashFunction& function, const Feed& feed, const TileLaunch& tiles, const Resumed& resumed);
+/// Picks the fastest kernel that can read the rows of `steps`, which are the pass's.
+void launch_pass(Launcher& launcher, const HashFunction& function, const Feed& feed, std::span<const Step> steps, const TileLaunch& tiles, const Resumed& resumed);
 
 }  // namespace merklize::gpu

@@ -1,4 +1,5 @@
 #include "merklize/gpu.hpp"
+#include "open.hpp"
 
 namespace merklize::gpu {
 
@@ -12,8 +13,6 @@ Commitment Tree::commitment(u64 tree) const { return plan_.commitment(download(c
 
 Proof Tree::open(std::span<const u64> positions, u64 tree) const { return prove(plan_, sources_, nodes_, positions, stream_, tree); }
 
-void Tree::open_async(const Queries& queries, const Openings& openings) const {
-  gpu::open_async(plan_, sources_, nodes_, queries, openings, stream_);
-}
+Opened Tree::open_async(const Queries& queries) const { return open_into_new_memory(plan_, sources_, nodes_, queries, stream_); }
 
 }  // namespace merklize::gpu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "merklize/plan.hpp"
+#include "rows/feed.hpp"
 
 namespace merklize::gpu {
 
@@ -10,13 +11,11 @@ struct Pass {
   unsigned first = 0;
   unsigned steps = 1;
   u32 width = 0;
-  unsigned threads = 0;
+  /// It has too few nodes to fill the card, stores them all, and reads no rows.
+  bool is_summit = false;
 };
 
 /// The launch that begins at step `first`. It ends on a stored layer.
-Pass choose_pass(const Plan& plan, unsigned first, unsigned multiprocessors);
-
-/// A launch of one step.
-Pass single_step();
+Pass choose_pass(const Plan& plan, const Feed& feed, unsigned first, unsigned multiprocessors);
 
 }  // namespace merklize::gpu

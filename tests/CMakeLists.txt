@@ -2,18 +2,33 @@ find_package(GTest REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 merklize_add_program(merklize-tests
-  hash_test.cpp pitfall_test.cpp stream_test.cpp tree_test.cpp verify_test.cpp
+  c_api_test.cpp hash_test.cpp pitfall_test.cpp stream_test.cpp tree_test.cpp verify_test.cpp
   support/allocations.cpp support/backend.cpp support/oracle.cpp support/sample.cpp)
 target_include_directories(merklize-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(merklize-tests PRIVATE merklize::cpu GTest::gtest_main OpenSSL::Crypto)
+target_link_libraries(merklize-tests PRIVATE merklize::c merklize::cpu GTest::gtest_main OpenSSL::Crypto)
 # Optimising the tests' own code takes longer than it saves.
 target_compile_options(merklize-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
+merklize_use_gpu(merklize-tests)
 if(MERKLIZE_HAS_GPU)
   target_sources(merklize-tests PRIVATE gpu_test.cpp support/gpu_backend.cpp)
-  target_include_directories(merklize-tests PRIVATE ${PROJECT_SOURCE_DIR}/cuda)
-  target_compile_definitions(merklize-tests PRIVATE MERKLIZE_HAS_GPU)
-  target_link_libraries(merklize-tests PRIVATE merklize::gpu)
 endif()
 
 include(GoogleTest)
 gtest_discover_tests(merklize-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+foreach(suite IN ITEMS files lists mpi proofs usage vectors)
+  add_test(NAME cli.${suite} COMMAND Python3::Interpreter -B -m unittest -v test_${suite}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli.${suite} PROPERTIES
+                       ENVIRONMENT "MERKLIZE=$<TARGET_FILE:merklize>;MERKLIZE_SANITIZE=${MERKLIZE_SANITIZE}")
+endforeach()
+
+add_test(NAME example.c COMMAND example-c)
+if(MERKLIZE_HAS_GPU)
+  foreach(example IN ITEMS commit fri grind)
+    add_test(NAME example.${example}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/needs_gpu $<TARGET_FILE:merklize> $<TARGET_FILE:example-${example}>)
+    set_tests_properties(example.${example} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endif()

@@ -13,19 +13,18 @@ inline constexpr unsigned warp_threads = 32;
 inline constexpr unsigned plain_threads = 128;
 
 template <class... Arguments>
-void launch(Launcher& launcher, void (*kernel)(Arguments...), u64 blocks, u64 trees, unsigned threads, std::size_t shared_bytes, const Arguments&... arguments) {
+void launch(Launcher& launcher, void (*kernel)(Arguments...), const Grid& grid, const Arguments&... arguments) {
   // The runtime only reads the arguments.
   std::array<void*, sizeof...(Arguments)> addresses{const_cast<Arguments*>(&arguments)...};  // NOLINT(*-const-cast)
-  launcher.launch(reinterpret_cast<const void*>(kernel), addresses.data(), blocks, trees, threads, shared_bytes);
+  launcher.launch(reinterpret_cast<const void*>(kernel), addresses.data(), grid);
 }
 
-inline u64 blocks_for(u64 threads) { return (threads - 1) / plain_threads + 1; }
+inline Grid thread_each(u64 items, u64 trees = 1) { return {(items - 1) / plain_threads + 1, trees, plain_threads}; }
 
-/// Waits until the kernel before has finished, and lets the one after get ready.
+/// A launch may begin as the blocks before it exit. This waits until their writes can be seen.
 __device__ __forceinline__ void await_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
-  cudaTriggerProgrammaticLaunchCompletion();
 #endif
 }
 
@@ -33,6 +32,12 @@ __device__ __forceinline__ void await_earlier_kernels() {
 __device__ __forceinline__ u32 tree_of_block() { return blockIdx.y + blockIdx.z * gridDim.y; }
 
 __device__ __forceinline__ u64 thread_of_grid() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+/// The offset in shared memory of a node, which lies with its partner.
+template <class H>
+__device__ __forceinline__ u32 shared_offset(u32 slot) {
+  return slot / 2 * shared_pair_bytes(H::digest_bytes) + slot % 2 * H::digest_bytes;
+}
 
 template <class Words>
 using UnitOf = std::conditional_t<digest_unit(sizeof(Words)) == 16, uint4, uint2>;
@@ -47,12 +52,20 @@ __device__ __forceinline__ Words load_words(const u8* from) {
   return words;
 }
 
-template <class Words>
+/// `InGlobal` says what the compiler cannot tell of a pointer that was passed in a table.
+template <bool InGlobal = false, class Words>
 __device__ __forceinline__ void store_words(u8* to, const Words& words) {
   Array<UnitOf<Words>, sizeof(Words) / sizeof(UnitOf<Words>)> units;
   memcpy(&units, &words, sizeof words);
   MERKLIZE_UNROLL
-  for (unsigned i = 0; i < units.size; ++i) reinterpret_cast<UnitOf<Words>*>(to)[i] = units[i];
+  for (unsigned i = 0; i < units.size; ++i) {
+    auto* unit = reinterpret_cast<UnitOf<Words>*>(to) + i;
+    if constexpr (InGlobal) {
+      __stwb(unit, units[i]);
+    } else {
+      *unit = units[i];
+    }
+  }
 }
 
 }  // namespace merklize::gpu

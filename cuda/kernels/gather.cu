@@ -62,6 +62,6 @@ __global__ void __launch_bounds__(gather_threads) gather(const __grid_constant__
 
 }  // namespace
 
-void launch_gather(Launcher& launcher, const GatherJob& job) { launch(launcher, gather, job.count + 1, 1, gather_threads, 0, job); }
+void launch_gather(Launcher& launcher, const GatherJob& job) { launch(launcher, gather, {job.count + 1, 1, gather_threads}, job); }
 
 }  // namespace merklize::gpu

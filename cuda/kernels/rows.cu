@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(plain_threads) extend_rows(const __grid_consta
   await_earlier_kernels();
   const u64 index = thread_of_grid();
   if (index >= job.count) return;
-  MessageReader reader(&rows.segments[0], job.message, 0, index);
+  MessageReader reader(&rows.segments[0], rows.messages[0], 0, index);
   store_output(hash::read_message<typename H::Scalar, leaf_chunk_depth>(hash, reader, reader.length()), output_for(job, 0, index), job.output_bytes);
 }
 
@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(plain_threads) absorb_prefixes(const H hash, c
   const u64 row = thread_of_grid();
   if (tree >= job.trees || row >= job.count) return;
   const u64 leaf = first_leaf_of_row(row, prefix.lift);
-  MessageReader reader(&rows.segments[0], job.message, tree, leaf);
+  MessageReader reader(&rows.segments[0], rows.messages[0], tree, leaf);
   const auto state = resume(hash, rows.resumed, reader, tree, leaf);
   store_words(output_for(job, tree, row), absorb_prefix<typename H::Scalar>(hash, state, reader, prefix.bytes - rows.resumed.bytes));
 }
@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(long_row_threads) hash_long_rows(const __grid_
   await_earlier_kernels();
   const u64 tree = tree_of_block();
   if (tree >= job.trees) return;
-  MessageReader reader(&rows.segments[0], job.message, tree, blockIdx.x);
+  MessageReader reader(&rows.segments[0], rows.messages[0], tree, blockIdx.x);
   const u32 start = threadIdx.x * spans.bytes;
   u32 subtrees = reader.length() == 0 ? 1 : (reader.length() - 1) / spans.bytes + 1;
 
@@ -93,13 +93,13 @@ __global__ void __launch_bounds__(long_row_threads) hash_long_rows(const __grid_
 
 void launch_extended_rows(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows) {
   with_hash(function, [&]<class H>(const H& hash) {
-    if constexpr (H::extendable) launch(launcher, extend_rows<H>, blocks_for(job.count), 1, plain_threads, 0, hash, job, rows);
+    if constexpr (H::extendable) launch(launcher, extend_rows<H>, thread_each(job.count), hash, job, rows);
   });
 }
 
 void launch_prefix(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows, const SharedPrefix& prefix) {
   with_hash(function, [&]<class H>(const H& hash) {
-    if constexpr (may_lift<H>) launch(launcher, absorb_prefixes<H>, blocks_for(job.count), job.trees, plain_threads, 0, hash, job, rows, prefix);
+    if constexpr (may_lift<H>) launch(launcher, absorb_prefixes<H>, thread_each(job.count, job.trees), hash, job, rows, prefix);
   });
 }
 
@@ -110,7 +110,7 @@ void launch_long_rows(Launcher& launcher, const HashFunction& function, const Ro
       const u64 to_fill = u64{launcher.multiprocessors()} * 512 / (job.count * job.trees);
       const auto threads = static_cast<u32>(std::clamp<u64>(std::bit_ceil(to_fill), warp_threads, long_row_threads));
       const u32 span = std::max(std::bit_ceil((message_bytes - 1) / threads + 1), H::chunk_bytes);
-      launch(launcher, hash_long_rows<H>, job.count, job.trees, threads, 0, hash, job, rows, Spans{span, first_chunk.has_value(), first_chunk.value_or(0)});
+      launch(launcher, hash_long_rows<H>, {job.count, job.trees, threads}, hash, job, rows, Spans{span, first_chunk.has_value(), first_chunk.value_or(0)});
     }
   });
 }

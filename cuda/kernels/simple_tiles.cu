@@ -16,9 +16,7 @@ struct LineReader {
 struct ColumnReader {
   template <unsigned Size>
   __device__ __forceinline__ static const u8* load(Array<u32, Size>& words, u32 bytes, const u8* from, const SimpleRows& rows) {
-    const auto stride = static_cast<u32>(rows.column_stride);
-    load_strided<4>(words, 0, bytes, from, stride);
-    return from + u64{Size} * stride;
+    return load_strided<4>(words, 0, bytes, from, rows.column_stride);
   }
 };
 
@@ -28,7 +26,7 @@ struct Leaves : NoRows {
   SimpleRows rows;
 
   template <class H>
-  [[nodiscard]] __device__ __forceinline__ auto digest(const H& hash, const Message& /*message*/, u64 tree, u64 index) const {
+  [[nodiscard]] __device__ __forceinline__ auto digest(const H& hash, u32 /*step*/, u64 tree, u64 index) const {
     const u8* next = rows.data + (static_cast<i64>(tree) * rows.tree_stride + static_cast<i64>(index) * rows.row_stride);
     const auto read = [&](auto& block, u32 bytes) {
       Array<u32, H::block_bytes / 4> words{};

@@ -6,138 +6,179 @@
 
 namespace merklize::gpu {
 
-/// A node of a tile: its place in shared memory, and its index counted from the tile's origin.
-template <class Offset>
+/// Where a thread's node comes from and goes to in one turn.
 struct Spot {
-  u32 slot;
-  Offset offset;
+  /// In its layer.
+  u64 index;
+  const u8* input;
+  /// These are added to the turn's.
+  u64 output;
+  u32 children;
+  u32 kept;
 };
 
-/// The walk of a tile whose nodes are neighbours.
-struct NeighbourWalk {
-  __device__ explicit NeighbourWalk(const TileJob& job) : first(u64{blockIdx.x} * job.width) {}
+/// The same value, which the assembler must now keep in a register and not work out again in every turn.
+template <class T>
+__device__ __forceinline__ T held(T value) {
+  return __shfl_xor_sync(~0U, value, 0);
+}
 
-  [[nodiscard]] __device__ u64 origin(u32 step) const { return first >> step; }
-  [[nodiscard]] __device__ static Spot<u32> spot(u32 /*step*/, u32 turn) { return {turn, turn}; }
-  template <class Digest>
-  __device__ void report(u32 /*step*/, u64 /*index*/, const Digest& /*digest*/) const {}
+/// Says which nodes a tile has. In this one they are neighbours.
+template <class H>
+class NeighbourWalk {
+ public:
+  __device__ NeighbourWalk(const TileJob& job, u32 tree) {
+    const u64 index = u64{blockIdx.x} * job.width + threadIdx.x;
+    next_ = {index, job.input + (i64{tree} * job.input_tree_stride + index * 2 * H::digest_bytes),
+             held(tree * job.tree_stride + threadIdx.x * H::digest_bytes), 0, held(shared_offset<H>(threadIdx.x))};
+  }
 
-  u64 first;
+  [[nodiscard]] __device__ static bool is_last() { return blockIdx.x + 1 == gridDim.x; }
+
+  /// For each turn in order. Its index and input hold only in the first layer, which alone needs them.
+  __device__ __forceinline__ Spot next(const Turn& turn, u32 thread) {
+    asm("" : "+l"(next_.input));
+    const Spot spot{next_.index, next_.input, next_.output + u64{tile_} * turn.tile_bytes, thread * shared_pair_bytes(H::digest_bytes), next_.kept};
+    next_.index += tile_threads;
+    next_.input += tile_threads * 2 * H::digest_bytes;
+    return spot;
+  }
+
+  /// Is told of each node that is made.
+  __device__ void report(const Turn& /*turn*/, u64 /*index*/, const typename H::template Digest<>& /*digest*/) const {}
+
+ private:
+  u32 tile_ = blockIdx.x;
+  Spot next_;
 };
 
-/// A reader of rows is a kernel argument with `digest(hash, message, tree, index)` and these members.
+/// A reader of rows is a kernel argument with these members, and `digest(hash, step, tree, index)` if it has leaves.
 struct NoRows {
   static constexpr bool has_leaves = false;
   template <class H>
   static constexpr bool injects = false;
 
   [[nodiscard]] __device__ static bool has_tile(const TileJob& /*job*/) { return true; }
-  [[nodiscard]] __device__ static NeighbourWalk walk(const TileJob& job) { return NeighbourWalk(job); }
+
+  template <class H>
+  [[nodiscard]] __device__ static NeighbourWalk<H> walk(const TileJob& job, u32 tree) {
+    return {job, tree};
+  }
 };
 
 template <class H, class Rows>
 class Tile {
   using Digest = typename H::template Digest<>;
-  static constexpr u32 size = H::digest_bytes;
-  static constexpr u32 pair_bytes = shared_pair_bytes(size);
+  using Children = Array<Digest, 2>;
 
  public:
-  __device__ Tile(const H& hash, const TileJob& job, const Rows& rows, u64 tree, u8* shared)
-      : hash_(hash), job_(job), rows_(rows), walk_(rows.walk(job)), tree_(tree), kept_(shared), spare_(shared + job.width / 2 * pair_bytes) {}
+  __device__ Tile(const H& hash, const TileJob& job, const Rows& rows, u32 tree)
+      : hash_(hash), job_(job), rows_(rows), walk_(rows.template walk<H>(job, tree)), tree_(tree) {}
 
-  __device__ void build() {
-    if constexpr (!Rows::has_leaves || Rows::template injects<H>) {
-      children_ = job_.input + (static_cast<i64>(tree_) * job_.input_tree_stride + walk_.origin(0) * 2 * size);
-    }
-    u32 step = 0;
+  __device__ __forceinline__ void build() {
     if constexpr (Rows::template injects<H>) {
-      for (; step < job_.steps; ++step) make_layer(step, [&](u64 index, const u8* children, bool is_pair) { return any_node(step, index, children, is_pair); });
+      take_turns<true>(0, job_.turns, [&](const Turn& turn, const Spot& spot) { return any_node(turn, spot); });
     } else {
+      u32 next = 0;
       if constexpr (Rows::has_leaves) {
-        make_layer(step++, [&](u64 index, const u8*, bool) { return rows_.digest(hash_, job_.step[0].message, tree_, index); });
+        next = job_.first_turns;
+        take_turns<false>(0, next, [&](const Turn&, const Spot& spot) { return rows_.digest(hash_, 0, tree_, spot.index); });
+        if (next == job_.turns) return;
       }
-      for (; step < job_.steps; ++step) make_layer(step, [&](u64, const u8* children, bool is_pair) { return parent(children, is_pair); });
+      take_turns<true>(next, job_.turns, [&](const Turn& turn, const Spot& spot) { return parent(read_children(turn, spot)); });
     }
   }
 
  private:
-  [[nodiscard]] __device__ __forceinline__ Digest parent(const u8* children, bool is_pair) const {
-    const auto left = load_words<Digest>(children);
-    if (!is_pair) return left;
-    return node_of(hash_, left, load_words<Digest>(children + size), job_.sorts_pairs, job_.tags);
+  [[nodiscard]] __device__ __forceinline__ static u8* shared() {
+    extern __shared__ uint4 units[];
+    return reinterpret_cast<u8*>(units);
+  }
+
+  /// Both children, or the only one.
+  template <unsigned Count = 2>
+  [[nodiscard]] __device__ __forceinline__ Array<Digest, Count> read_children(const Turn& turn, const Spot& spot) const {
+    const auto load = [](const u8* from) {
+      Array<Digest, Count> children;
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < Count; ++i) children[i] = load_words<Digest>(from + i * sizeof(Digest));
+      return children;
+    };
+    constexpr bool may_have_input = !Rows::has_leaves || Rows::template injects<H>;
+    if (may_have_input && turn.has(Turn::reads_input)) return load(static_cast<const u8*>(__cvta_global_to_generic(reinterpret_cast<std::size_t>(spot.input))));
+    return load(shared() + (turn.children + spot.children));
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Digest parent(const Children& children) const {
+    return node_of(hash_, children[0], children[1], job_.sorts_pairs, job_.tags);
   }
 
   /// A leaf, a parent, or a parent with injected rows, from one copy of each piece of hashing code.
-  [[nodiscard]] __device__ __forceinline__ Digest any_node(u32 step, u64 index, const u8* children, bool is_pair) const {
-    const Message& message = job_.step[step].message;
+  [[nodiscard]] __device__ __forceinline__ Digest any_node(const Turn& turn, const Spot& spot) const {
+    const bool has_rows = rows_.has_rows(turn.step);
     Digest rows{};
-    if (message.segments > 0) rows = rows_.digest(hash_, message, tree_, index);
-    if (step == 0 && job_.input == nullptr) return rows;
-    Digest left = load_words<Digest>(children);
-    if (!is_pair) return left;
-    Digest right = load_words<Digest>(children + size);
+    if (has_rows) rows = rows_.digest(hash_, turn.step, tree_, spot.index);
+    if (turn.step == 0 && job_.input == nullptr) return rows;
+    auto children = read_children(turn, spot);
     MERKLIZE_KEEP_LOOP
-    for (bool injects = message.segments > 0;; injects = false) {
-      left = node_of(hash_, left, right, job_.sorts_pairs, job_.tags);
-      if (!injects) return left;
-      right = rows;
+    for (bool injects = has_rows;; injects = false) {
+      const Digest digest = parent(children);
+      if (!injects) return digest;
+      children = {digest, rows};
     }
   }
 
-  template <class Node>
-  __device__ __forceinline__ void make_layer(u32 step, const Node& node) {
-    const TileStep& layer = job_.step[step];
-    const u64 origin = walk_.origin(step);
-    const u32 width = job_.width >> step;
-    const auto count = static_cast<u32>(hash::smaller<u64>(width, layer.nodes - origin));
-    const auto pairs = static_cast<u32>(hash::smaller<u64>(width, layer.pairs - origin));
-    u8* const output = layer.output + (tree_ * job_.tree_stride + origin * size);
-    const bool is_last = step + 1 == job_.steps;
-    const u32 stride = step == 0 ? 2 * size : pair_bytes;
-    const auto keep = [&](const auto& spot, const Digest& digest) {
-      if (!is_last) store_words(kept_ + (spot.slot / 2 * pair_bytes + spot.slot % 2 * size), digest);
-      if (layer.output != nullptr) store_words(output + u64{spot.offset} * size, digest);
-    };
+  __device__ __forceinline__ void put(const Turn& turn, const Spot& spot, const Digest& digest) const {
+    if (turn.has(Turn::keeps)) store_words(shared() + (turn.kept + spot.kept), digest);
+    if (turn.has(Turn::stores)) store_words<true>(turn.output + spot.output, digest);
+    walk_.report(turn, spot.index, digest);
+  }
 
-    if (layer.is_padded && threadIdx.x == 0 && origin + count == layer.nodes) keep(Spot<u32>{count, count}, Digest{});
+  template <bool HasChildren, class Node>
+  __device__ __forceinline__ void take_turns(u32 first, u32 end, const Node& node) {
+    const bool is_last = walk_.is_last();
+    const u32 busy_byte = held(is_last ? 0x4441 : 0x4440);
+    const u32 thread = held(threadIdx.x);
+    Turn upcoming = job_.turn[first];
     MERKLIZE_KEEP_LOOP
-    for (u32 turn = threadIdx.x; turn < count; turn += blockDim.x) {
-      const auto spot = walk_.spot(step, turn);
-      const Digest digest = node(origin + spot.offset, children_ + u64{step == 0 ? spot.offset : spot.slot} * stride, turn < pairs);
-      keep(spot, digest);
-      walk_.report(step, origin + spot.offset, digest);
-    }
-    if (is_last) return;
-    __syncthreads();
-    children_ = kept_;
-    kept_ = spare_;
-    spare_ = const_cast<u8*>(children_);  // NOLINT(*-const-cast)
+    do {
+      const Turn turn = upcoming;
+      const Spot spot = walk_.next(turn, thread);
+      const u32 busy = __byte_perm(turn.busy, 0, busy_byte);
+      upcoming = job_.turn[++first];
+      if (thread < busy) {
+        put(turn, spot, node(turn, spot));
+      } else if (is_last && thread == busy && turn.has(Turn::promotes | Turn::pads)) {
+        put(turn, spot, HasChildren && turn.has(Turn::promotes) ? read_children<1>(turn, spot)[0] : Digest{});
+      }
+      if (turn.has(Turn::ends_layer)) __syncthreads();
+    } while (first < end);
   }
 
   const H& hash_;
   const TileJob& job_;
   const Rows& rows_;
-  decltype(std::declval<Rows>().walk(std::declval<TileJob>())) walk_;
-  u64 tree_;
-  const u8* children_ = nullptr;
-  u8* kept_;
-  u8* spare_;
+  decltype(std::declval<Rows>().template walk<H>(std::declval<TileJob>(), 0)) walk_;
+  u32 tree_;
 };
 
+/// Few, since an assembler with registers to spare avoids conflicts between their banks.
 template <class H, class Rows>
-__global__ void __launch_bounds__(max_tile_threads) build_tiles(const __grid_constant__ H hash, const __grid_constant__ TileJob job, const __grid_constant__ Rows rows) {
-  extern __shared__ uint4 shared[];
+inline constexpr unsigned least_resident_tiles = sizeof(typename H::Scalar) == 4 && Rows::has_leaves ? 6 : 4;
+
+template <class H, class Rows>
+__global__ void __launch_bounds__(tile_threads, least_resident_tiles<H, Rows>) build_tiles(const __grid_constant__ H hash, const __grid_constant__ TileJob job, const __grid_constant__ Rows rows) {
   await_earlier_kernels();
-  const u64 tree = job.first_tree + tree_of_block();
-  if (tree < job.end_tree && rows.has_tile(job)) Tile<H, Rows>(hash, job, rows, tree, reinterpret_cast<u8*>(shared)).build();
+  const u32 tree = job.first_tree + tree_of_block();
+  if (tree < job.end_tree && rows.has_tile(job)) Tile<H, Rows>(hash, job, rows, tree).build();
 }
 
 template <class H, class Rows>
 void launch_tiles(Launcher& launcher, const H& hash, const TileLaunch& tiles, const Rows& rows) {
-  const TileJob& job = tiles.job;
-  // The first layer is kept if there is a second, and the second if there is a third. Later ones take their places.
-  const u32 pairs = (job.steps > 1 ? job.width / 2 : 0) + (job.steps > 2 ? job.width / 4 : 0);
-  launch(launcher, build_tiles<H, Rows>, tiles.tiles, job.end_tree - job.first_tree, tiles.threads, std::size_t{pairs} * shared_pair_bytes(H::digest_bytes), hash, job, rows);
+#ifdef DEV
+  if constexpr (id_of<H> == Hash::blake3 || (DEV > 1 && (id_of<H> == Hash::keccak256 || id_of<H> == Hash::sha256)))
+#endif
+  launch(launcher, build_tiles<H, Rows>, {tiles.tiles, tiles.job.end_tree - tiles.job.first_tree, tile_threads, tiles.shared_bytes}, hash, tiles.job, rows);
 }
 
 }  // namespace merklize::gpu

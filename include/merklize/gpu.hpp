@@ -1,7 +1,7 @@
 // The CUDA builder. It needs no nvcc to call, keeps no global state, and works on the current device.
 //
-// Memory is on that device, managed or pinned, unless its name says host. A call that ends in _async only enqueues
-// work on the stream: it neither allocates nor waits, reads no host memory once it has returned, and can be captured
+// Memory is on that device, managed or pinned, unless its name says host. A free function that ends in _async only
+// enqueues work on the stream: it neither allocates nor waits, reads no host memory once it has returned, and can be captured
 // in a CUDA graph. Its memory must stay valid until the stream has run it. A bad call throws before any launch.
 #pragma once
 
@@ -53,6 +53,11 @@ class DeviceBuffer {
   [[nodiscard]] u8* data() const { return data_.get(); }
   [[nodiscard]] std::size_t size() const { return data_ ? size_ : 0; }
 
+  template <class T>
+  [[nodiscard]] Memory<T> as() const {
+    return {reinterpret_cast<T*>(data()), size() / sizeof(T)};
+  }
+
  private:
   struct Free {
     cudaStream_t stream;
@@ -66,6 +71,14 @@ class DeviceBuffer {
 /// Copies device memory to the host, and waits.
 Bytes download(ConstBuffer memory, cuda::stream_ref stream);
 
+/// What an opening wrote, as Openings describes it, in memory of its own.
+struct Opened {
+  /// Empty if the rows are ragged.
+  DeviceBuffer rows;
+  DeviceBuffer paths;
+  DeviceBuffer status;
+};
+
 /// A tree that owns its nodes, in one stream-ordered allocation. The sources must outlive its openings, and the
 /// stream must outlive it.
 class Tree {
@@ -78,7 +91,8 @@ class Tree {
   /// Waits. The positions are in host memory.
   [[nodiscard]] Proof open(std::span<const u64> positions, u64 tree = 0) const;
   [[nodiscard]] Proof open(std::initializer_list<u64> positions) const { return open(std::span(positions)); }
-  void open_async(const Queries& queries, const Openings& openings) const;
+  /// Does not wait, but allocates in the order of the stream. The positions are on the device.
+  [[nodiscard]] Opened open_async(const Queries& queries) const;
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   /// These three stay on the device, and are valid in the order of the stream.

@@ -13,7 +13,6 @@
 #include "merklize/hash/sha256.hpp"
 
 // Every hash: its enumerator, its name in files and on the command line, and its type in merklize::hash.
-// New ones go at the end, since the C API numbers them in this order.
 #define MERKLIZE_FOR_EACH_HASH(X)        \
   X(blake3, "blake3", Blake3)            \
   X(keccak256, "keccak256", Keccak256)   \
@@ -37,12 +36,13 @@ struct HashInfo {
   unsigned digest_bytes;
   unsigned block_bytes;
   unsigned chunk_bytes;
+  bool pads;
   bool extendable;
   bool takes_key;
 };
 
 #define MERKLIZE_INFO(id, name, type) \
-  HashInfo{Hash::id, name, hash::type::digest_bytes, hash::type::block_bytes, hash::type::chunk_bytes, hash::type::extendable, hash::type::takes_key},
+  HashInfo{Hash::id, name, hash::type::digest_bytes, hash::type::block_bytes, hash::type::chunk_bytes, hash::type::pads, hash::type::extendable, hash::type::takes_key},
 inline constexpr std::array all_hashes = {MERKLIZE_FOR_EACH_HASH(MERKLIZE_INFO)};
 #undef MERKLIZE_INFO
 

@@ -95,6 +95,9 @@ class Plan {
   [[nodiscard]] u64 row_bytes() const { return row_bytes_; }
   [[nodiscard]] u64 path_bytes() const { return u64{geometry_.top} * digest_bytes(); }
 
+  /// The root or cap is the last so many bytes of a tree.
+  [[nodiscard]] u64 cap_bytes() const { return (is_sealed_ ? 1 : geometry_.padded_nodes(geometry_.top)) * digest_bytes(); }
+
   /// The part of `nodes` that holds a tree's root or cap, in whatever memory that is.
   [[nodiscard]] ConstBuffer cap(ConstBuffer nodes, u64 tree = 0) const;
   [[nodiscard]] TreeRef ref(ConstBuffer nodes, u64 tree = 0) const;
@@ -109,6 +112,8 @@ class Plan {
   [[nodiscard]] std::span<const unsigned> hashing_order() const { return hashing_order_; }
   /// Each goes on from the one before, and the leaves from the last.
   [[nodiscard]] std::span<const SharedPrefix> shared_prefixes() const { return shared_prefixes_; }
+  /// What is hashed into each node of layer 0.
+  [[nodiscard]] u64 leaf_bytes() const;
   [[nodiscard]] unsigned first_stored_layer() const { return first_stored_layer_; }
   /// Whether a last hash makes the root from the top node, or from nothing if there are no leaves.
   [[nodiscard]] bool is_sealed() const { return is_sealed_; }

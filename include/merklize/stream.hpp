@@ -23,6 +23,12 @@ struct Input {
   /// With a size, `read` is called on several threads at once, in any order, and must give all that is asked.
   /// Without, calls come one at a time and in order, until one falls short.
   std::optional<u64> size = {};
+  /// Optional, with a size: lends `use` a range where it lies, such as in a mapping, which saves a copy. It gives
+  /// false, without calling `use`, to have the range read.
+  std::function<bool(u64 offset, u64 bytes, const std::function<void(ByteView)>& use)> lend = {};
+
+  /// The same input, which tells `count` of the bytes that it has given, on any thread.
+  [[nodiscard]] Input counted(std::function<void(u64 bytes)> count) const;
 };
 
 struct StreamOptions {

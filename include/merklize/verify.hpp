@@ -26,7 +26,11 @@ struct [[nodiscard]] Verdict {
 
 /// Any proof gets a verdict, and so does a shape that no tree has. Throws only for a commitment whose scheme is
 /// not allowed, that lacks the count or shape which its scheme needs, or whose root has the wrong length.
-/// A valid proof of up to 32 leaves of one matrix allocates nothing, unless it has a `batch_proof`.
+/// Under `counted` and `plain`, a valid proof of up to 32 leaves of one matrix allocates nothing.
 Verdict verify(const Commitment& commitment, const Proof& proof);
+
+/// The same for copies of what an opening wrote: equally long rows and whole paths, in the order of `positions`.
+/// The commitment needs at least a count.
+Verdict verify_paths(const Commitment& commitment, std::span<const u64> positions, ByteView rows, ByteView paths);
 
 }  // namespace merklize

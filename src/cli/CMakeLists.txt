@@ -14,3 +14,8 @@ endif()
 
 merklize_add_program(merklize main.cpp)
 target_link_libraries(merklize PRIVATE merklize::cli)
+
+if(TARGET merklize::mpi)
+  merklize_add_program(merklize-mpi ../mpi/main.cpp)
+  target_link_libraries(merklize-mpi PRIVATE merklize::cli merklize::mpi)
+endif()

@@ -15,12 +15,7 @@ Committed stream(const Input& input, const Scheme& scheme, const Reading& readin
   std::optional<u64> row_bytes;
   if (reading.input == InputKind::chunks) {
     std::atomic<u64> total = 0;
-    const auto read = [&](u64 offset, std::span<u8> into) {
-      const u64 count = input.read(offset, into);
-      total += count;
-      return count;
-    };
-    tree.write({read, input.size});
+    tree.write(input.counted([&](u64 bytes) { total += bytes; }));
     row_bytes = total % reading.leaf_bytes == 0 ? reading.leaf_bytes : any_length;
   } else {
     read_list(input, scheme, reading, [&](ByteView leaf) {

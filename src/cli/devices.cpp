@@ -80,6 +80,14 @@ bool Devices::is_gpu_faster(const Workload& workload) const {
 
 Device& Devices::gpu() { return gpu_ ? *gpu_ : gpu_.emplace(gpu::device(ordinal_, cpu_.threads())); }
 
+Device& Devices::gpu_if_any(int ordinal) try {
+  if (!is_numbered_) ordinal_ = ordinal;
+  return choice_ == Choice::cpu ? cpu_ : gpu();
+} catch (const DeviceError&) {
+  if (choice_ == Choice::gpu) throw;
+  return cpu_;
+}
+
 void Devices::run(const Workload& workload, const std::function<void(Device&)>& work) {
   if (choice_ == Choice::automatic && is_gpu_faster(workload)) {
     try {

@@ -26,8 +26,8 @@ class Devices {
  public:
   explicit Devices(const Arguments& arguments);
 
-  /// The GPU that `auto` and `gpu` mean.
-  void prefer_gpu(int ordinal) { ordinal_ = is_numbered_ ? ordinal_ : ordinal; }
+  /// For a rank of MPI: `gpu` means this one, and `auto` does too if it works.
+  Device& gpu_if_any(int ordinal);
 
   /// Calls `work` on the device that was asked for. Under `auto` that is the faster one, and if the GPU fails, it
   /// is called again on the CPU.

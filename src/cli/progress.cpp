@@ -13,6 +13,8 @@ namespace merklize::cli {
 namespace {
 
 constexpr std::chrono::milliseconds redraw_interval(200);
+// Less may be someone typing.
+constexpr u64 least_bytes_shown = u64{1} << 20;
 constexpr int bar_width = 24;
 constexpr std::string_view erase_line = "\r\033[K";
 
@@ -47,21 +49,14 @@ Progress::~Progress() {
 }
 
 Input Progress::input() {
-  if (isatty(STDERR_FILENO) == 0) return input_;
-  const auto read = [this](u64 offset, std::span<u8> into) {
-    const u64 count = input_.read(offset, into);
-    // A short read is the end, and may be someone typing.
-    if (count == into.size()) advance(count);
-    return count;
-  };
-  return {read, input_.size};
+  return isatty(STDERR_FILENO) == 0 ? input_ : input_.counted([this](u64 bytes) { advance(bytes); });
 }
 
 void Progress::advance(u64 bytes) {
   const u64 done = done_ += bytes;
   const std::unique_lock lock(drawing_, std::try_to_lock);
   const Clock::time_point now = Clock::now();
-  if (!lock || now - drawn_ < redraw_interval) return;
+  if (!lock || done < least_bytes_shown || now - drawn_ < redraw_interval) return;
   drawn_ = now;
   std::cerr << std::string(erase_line) + describe_progress(done, input_.size, std::chrono::duration<double>(now - start_).count());
 }

@@ -51,7 +51,7 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
 
 Command prove_command() {
   const OptionGroup own = {"What to prove",
-                           {{"index", "I[,J...]", "these leaves in one proof, counted from 0 in the input", true},
+                           {index_option(),
                             {"all", nullptr, "every leaf, a proof a line, in the order of the input"},
                             {"solidity", nullptr, "print a bytes32[] to paste into a contract call, in place of a proof file"}}};
   return {"prove", "[OPTIONS] --index I[,J...] [FILE]", "Prints a proof that some leaves are in the file's tree.",

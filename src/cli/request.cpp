@@ -43,6 +43,8 @@ io::CsvOptions parse_csv_options(const Arguments& arguments, const Scheme& schem
 }  // namespace
 
 Option key_option() { return {"key", "HEX", "32 bytes, for keyed blake3"}; }
+Option leaf_size_option() { return {"leaf-size", "BYTES", "of a chunk: 1024, or a digest's size when prehashed"}; }
+Option index_option() { return {"index", "I[,J...]", "these leaves in one proof, counted from 0 in the input", true}; }
 
 OptionGroup rules_options() {
   return {"Rules, on which builder and verifier must agree",
@@ -59,7 +61,7 @@ OptionGroup rules_options() {
 OptionGroup reading_options() {
   return {"Reading",
           {{"input", "KIND", "chunks of the file (the default), or a leaf a line: lines, hex or csv"},
-           {"leaf-size", "BYTES", "of a chunk: 1024, or a digest's size when prehashed"},
+           leaf_size_option(),
            {"matrix", "FILE:ROW_BYTES", "a row-major matrix in place of FILE; repeat it for several", true},
            {"types", "T,...", "of a CSV's columns: address, bool, string, bytes, bytesN, uintN, intN"},
            {"columns", "NAME,...", "pick and order a CSV's columns by their header"},

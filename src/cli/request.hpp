@@ -9,6 +9,8 @@ namespace merklize::cli {
 OptionGroup rules_options();
 OptionGroup reading_options();
 Option key_option();
+Option leaf_size_option();
+Option index_option();
 
 /// Each throws at options that do not go together.
 HashFunction parse_hash(const Arguments& arguments, Hash otherwise);

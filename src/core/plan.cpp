@@ -71,14 +71,19 @@ void Plan::order_matrices() {
   }
 }
 
+u64 Plan::leaf_bytes() const {
+  u64 bytes = 0;
+  for (unsigned i = 0; !steps_.empty() && i < steps_[0].matrices; ++i) bytes += shape_[hashing_order_[i]].row_bytes;
+  return bytes;
+}
+
 void Plan::lay_out_scratch() {
   const HashInfo& hash = info(scheme_.hash.id);
-  u64 leaf_bytes = 0;
-  for (unsigned i = 0; i < steps_[0].matrices; ++i) leaf_bytes += shape_[hashing_order_[i]].row_bytes;
+  const u64 leaf_bytes = Plan::leaf_bytes();
 
   has_long_leaves_ = hash.chunk_bytes > 0 && leaf_bytes != any_length && leaf_bytes > long_leaf_chunks * hash.chunk_bytes &&
                      leaves() * trees_ < few_leaves && leaf_rule(scheme_, leaf_bytes).piece_bytes == 0;
-  if (has_long_leaves_ && first_stored_layer_ > 0) scratch_nodes_ = leaves();
+  if (has_long_leaves_ && first_stored_layer_ > 0) scratch_nodes_ = geometry_.padded_nodes(0);
   if (scheme_.rules().matrices != Matrices::lifted) return;
 
   u64 joined_bytes = 0;
@@ -102,8 +107,7 @@ TreeRef Plan::ref(ConstBuffer nodes, u64 tree) const {
 }
 
 ConstBuffer Plan::cap(ConstBuffer nodes, u64 tree) const {
-  const u64 bytes = (is_sealed_ ? 1 : geometry_.padded_nodes(geometry_.top)) * digest_bytes();
-  return {ref(nodes, tree).nodes + tree_bytes() - bytes, bytes};
+  return {ref(nodes, tree).nodes + tree_bytes() - cap_bytes(), cap_bytes()};
 }
 
 Commitment Plan::commitment(ByteView host_cap) const { return {scheme_, shape_, {host_cap.begin(), host_cap.end()}}; }

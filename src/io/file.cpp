@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "io/mapping.hpp"
 #include "merklize/error.hpp"
 
 namespace merklize::io {
@@ -60,7 +61,7 @@ u64 InputFile::read(u64 offset, std::span<u8> into) const {
     const ssize_t count = size_ ? pread(descriptor_, rest.data(), rest.size(), static_cast<off_t>(start_ + offset + done)) : ::read(descriptor_, rest.data(), rest.size());
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) refuse(last_error());
-    if (count == 0 && size_) refuse("the file shrank while it was being read");
+    if (count == 0 && size_) refuse(file_shrank);
     if (count == 0) break;
     done += static_cast<u64>(count);
   }
@@ -68,7 +69,8 @@ u64 InputFile::read(u64 offset, std::span<u8> into) const {
 }
 
 Input InputFile::input() const {
-  return {[this](u64 offset, std::span<u8> into) { return read(offset, into); }, size_};
+  const auto lend = [this](u64 offset, u64 bytes, const std::function<void(ByteView)>& use) { return with_mapping(descriptor_, start_ + offset, bytes, use); };
+  return {[this](u64 offset, std::span<u8> into) { return read(offset, into); }, size_, lend};
 }
 
 Input input_of(ByteView bytes) {

@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::string_view format_name = "merklize-root-v1";
+constexpr std::string_view record_format = "merklize-root-v1";
 constexpr int max_depth = 4;
 
 /// A file's name need not be UTF-8, and a JSON string must be.
@@ -48,7 +48,7 @@ OptionValues to_options(const Json& object) {
 std::string json_string(std::string_view text) { return Json(text).dump(); }
 
 std::string write_record(const RootRecord& record) {
-  const Json object = {{"format", format_name},
+  const Json object = {{"format", record_format},
                        {"name", from_text(record.name)},
                        {"root", to_hex(record.root)},
                        {"leaves", record.leaves},
@@ -64,7 +64,7 @@ RootRecord read_record(std::string_view line) try {
     if (depth > max_depth) refuse("it is nested too deeply to be a record of a root");
     return true;
   });
-  if (object.at("format") != format_name) refuse("its format is not ", format_name);
+  if (object.at("format") != record_format) refuse("its format is not ", record_format);
   return {.name = to_text(object.at("name")),
           .root = parse_hex_digits(object.at("root").get<std::string>()),
           .leaves = object.at("leaves").get_ref<const Json::number_unsigned_t&>(),

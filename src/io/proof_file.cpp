@@ -13,7 +13,7 @@
 namespace merklize::io {
 namespace {
 
-constexpr std::string_view format_name = "merklize-proof-v1";
+constexpr std::string_view proof_format = "merklize-proof-v1";
 
 enum class Field : u8 { format, scheme, hash, leaf_count, indices, leaves, siblings, proof_flags, batch_proof };
 
@@ -125,8 +125,8 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
       proof_.hash = known(hash_named(text), text);
     } else if (!is_in(Field::format)) {
       wrong_type();
-    } else if (text != format_name) {
-      malformed("its format is ", quote(text), ", and this version reads ", format_name);
+    } else if (text != proof_format) {
+      malformed("its format is ", quote(text), ", and this version reads ", proof_format);
     }
     return true;
   }
@@ -198,7 +198,7 @@ void write_list(std::string& text, std::string_view name, u64 count, const Spell
 std::string write_proof(const Proof& proof) {
   const auto quoted_hex = [](ByteView bytes) { return '"' + to_hex(bytes) + '"'; };
   const u64 size = info(proof.hash).digest_bytes;
-  std::string text = concat(R"({"format": ")", format_name, R"(", "scheme": ")", preset(proof.format).name, R"(", "hash": ")", info(proof.hash).name, R"(", "leaf_count": )", proof.leaf_count);
+  std::string text = concat(R"({"format": ")", proof_format, R"(", "scheme": ")", preset(proof.format).name, R"(", "hash": ")", info(proof.hash).name, R"(", "leaf_count": )", proof.leaf_count);
   write_list(text, "indices", proof.indices.size(), [&](u64 i) { return std::to_string(proof.indices[i]); });
   write_list(text, "leaves", proof.leaves.size(), [&](u64 i) { return quoted_hex(proof.leaves[i]); });
   write_list(text, "siblings", proof.siblings.size() / size, [&](u64 i) { return quoted_hex(ByteView(proof.siblings).subspan(i * size, size)); });

@@ -39,6 +39,8 @@ Segment make_segment(const Matrix& matrix, u64 position) {
   if (!is_line) bits |= static_cast<u64>(view.column_stride);
   segment.alignment = static_cast<u8>(bits & -bits);
   segment.access = choose_access(view, is_line, segment.alignment);
+  const bool has_words = segment.access == Access::strided_words || (segment.access == Access::line && segment.alignment >= 4);
+  segment.is_quick = has_words && view.encoding == Encoding::raw;
   return segment;
 }
 

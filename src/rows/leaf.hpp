@@ -32,9 +32,21 @@ MERKLIZE_INLINE u64 first_leaf_of_row(u64 row, unsigned lift) { return (row & ~u
 
 /// A prehashed leaf.
 template <class H>
-MERKLIZE_INLINE auto read_digest(MessageReader& reader) {
+MERKLIZE_INLINE auto read_digest(const Segment& segment, u64 tree, u64 index) {
+  const Matrix& matrix = segment.matrix;
+  Array<u32, H::digest_bytes / 4> words{};
+  MERKLIZE_KEEP_LOOP
+  for (u32 part = 0, filled = 0; filled < H::digest_bytes; ++part) {
+    const Row row = locate_row(matrix, tree, index, part);
+    if (segment.access == Access::line && segment.alignment >= 4 && matrix.encoding == Encoding::raw) {
+      load_packed<4>(words, filled, filled + row.bytes, cell(matrix, row.offset, 0));
+    } else {
+      load_bytes(words, filled, filled + row.bytes, matrix, row.offset, 0);
+    }
+    filled += row.bytes;
+  }
   typename H::template Digest<> digest;
-  reader(digest, H::digest_bytes);
+  memcpy(&digest, &words, sizeof digest);
   return digest;
 }
 

@@ -16,7 +16,9 @@ template <unsigned Bytes>
 MERKLIZE_INLINE Array<u32, Bytes / 4> load_aligned(const u8* address) {
 #ifdef __CUDA_ARCH__
   if constexpr (Bytes == 16) {
-    const uint4 words = __ldg(reinterpret_cast<const uint4*>(address));
+    // Rows lie far apart, so the rest of the line is asked for while its page of memory is open.
+    uint4 words;
+    asm("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w) : "l"(address));
     return {words.x, words.y, words.z, words.w};
   } else if constexpr (Bytes == 8) {
     const uint2 words = __ldg(reinterpret_cast<const uint2*>(address));
@@ -31,32 +33,66 @@ MERKLIZE_INLINE Array<u32, Bytes / 4> load_aligned(const u8* address) {
 #endif
 }
 
-/// Loads aligned units of `Bytes`, which divides `first` and `end`. Unit i of the block is at `address(i)`.
-template <unsigned Bytes, unsigned Size, class Address>
-MERKLIZE_INLINE void load_units(Array<u32, Size>& words, u32 first, u32 end, const Address& address) {
-  const auto load = [&](unsigned unit) {
-    const auto loaded = load_aligned<Bytes>(address(unit));
-    MERKLIZE_UNROLL
-    for (unsigned i = 0; i < Bytes / 4; ++i) words[unit * (Bytes / 4) + i] = loaded[i];
+struct StayPut {
+  MERKLIZE_INLINE void operator()() const {}
+};
+
+/// Loads aligned units of `Bytes`, which divides `first` and `end`. Unit i of the block is at `address(i)`, once
+/// `pass()` has been called for each unit before it.
+template <unsigned Bytes, unsigned Size, class Address, class Pass = StayPut>
+MERKLIZE_INLINE void load_units(Array<u32, Size>& words, u32 first, u32 end, const Address& address, const Pass& pass = {}) {
+  constexpr unsigned units = 4 * Size / Bytes;
+  const auto load = [&](unsigned unit, bool is_wanted) {
+    if (is_wanted) {
+      const auto loaded = load_aligned<Bytes>(address(unit));
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < Bytes / 4; ++i) words[unit * (Bytes / 4) + i] = loaded[i];
+    }
+    pass();
   };
   if (end - first == 4 * Size) {
     MERKLIZE_UNROLL
-    for (unsigned unit = 0; unit < 4 * Size / Bytes; ++unit) load(unit);
-  } else {
-    MERKLIZE_UNROLL
-    for (unsigned unit = 0; unit < 4 * Size / Bytes; ++unit) {
-      if (unit * Bytes >= first && unit * Bytes < end) load(unit);
+    for (unsigned unit = 0; unit < units; ++unit) load(unit, true);
+    return;
+  }
+  // Most groups are wholly in or wholly out, and take one test.
+  constexpr unsigned group = 32 / Bytes;
+  MERKLIZE_UNROLL
+  for (unsigned start = 0; start < units; start += group) {
+    const unsigned stop = hash::smaller(start + group, units);
+    if (start * Bytes >= first && stop * Bytes <= end) {
+      MERKLIZE_UNROLL
+      for (unsigned unit = start; unit < stop; ++unit) load(unit, true);
+    } else if (start * Bytes < end) {
+      MERKLIZE_UNROLL
+      for (unsigned unit = start; unit < stop; ++unit) load(unit, unit * Bytes >= first && unit * Bytes < end);
     }
   }
 }
 
-/// Units that lie `stride` apart, the first of them at `from`.
-template <unsigned Bytes, unsigned Size, class Stride>
-MERKLIZE_INLINE void load_strided(Array<u32, Size>& words, u32 first, u32 end, const u8* from, Stride stride) {
-  const u64 start = reinterpret_cast<u64>(from) - static_cast<u64>(stride) * (first / Bytes);
-  load_units<Bytes>(words, first, end, [&](unsigned unit) {
-    return reinterpret_cast<const u8*>(start + static_cast<u64>(stride) * unit);  // NOLINT(performance-no-int-to-ptr)
+/// Units that follow each other from `from`.
+template <unsigned Bytes, unsigned Size>
+MERKLIZE_INLINE void load_packed(Array<u32, Size>& words, u32 first, u32 end, const u8* from) {
+  load_units<Bytes>(words, first, end, [&](unsigned unit) { return from + (i64{Bytes} * unit - first); });
+}
+
+/// Units that lie `stride` apart from `from`. After a whole block, it gives where the next one begins.
+template <unsigned Bytes, unsigned Size>
+MERKLIZE_INLINE const u8* load_strided(Array<u32, Size>& words, u32 first, u32 end, const u8* from, i64 stride) {
+  // It is a number, since it may begin and end outside the matrix.
+  u64 next = reinterpret_cast<u64>(from) - static_cast<u64>(stride) * (first / Bytes);
+  const auto address = [&](unsigned /*unit*/) { return reinterpret_cast<const u8*>(next); };  // NOLINT(performance-no-int-to-ptr)
+  load_units<Bytes>(words, first, end, address, [&] {
+#ifdef __CUDA_ARCH__
+    // Only the low half takes the integer ALU.
+    asm("{ .reg .b32 low, high, by_low, by_high; mov.b64 {low, high}, %0; mov.b64 {by_low, by_high}, %1;"
+        "  add.cc.u32 low, low, by_low; madc.lo.u32 high, by_high, %2, high; mov.b64 %0, {low, high}; }"
+        : "+l"(next) : "l"(stride), "r"(hash::opaque_one));
+#else
+    next += static_cast<u64>(stride);
+#endif
   });
+  return address(0);
 }
 
 /// Bytes that lie together at any address: aligned words, shifted into place, and single bytes at each end.
@@ -97,9 +133,9 @@ template <unsigned Size>
 MERKLIZE_INLINE void load_line(Array<u32, Size>& words, u32 first, u32 end, const u8* from, u32 alignment) {
   constexpr unsigned wide = vector_bytes<Size>;
   if ((alignment | end) % wide == 0) {
-    load_strided<wide>(words, first, end, from, wide);
+    load_packed<wide>(words, first, end, from);
   } else if ((alignment | end) % 4 == 0) {
-    load_strided<4>(words, first, end, from, 4U);
+    load_packed<4>(words, first, end, from);
   } else {
     load_unaligned(words, first, end, from);
   }

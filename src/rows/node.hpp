@@ -22,7 +22,7 @@ MERKLIZE_INLINE bool sorts_after(const Words& a, const Words& b) {
 
 template <class H, class Words>
 MERKLIZE_INLINE Words node_of(const H& hash, Words left, Words right, bool sorts_pairs, bool tags) {
-  if (sorts_pairs && sorts_after(left, right)) {
+  if (__builtin_expect(sorts_pairs, 0) && sorts_after(left, right)) {
     const Words greater = left;
     left = right;
     right = greater;

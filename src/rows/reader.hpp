@@ -23,6 +23,8 @@ struct Segment {
   u8 alignment = 1;
   /// The matrix is 2^lift times shorter than the layer.
   u8 lift = 0;
+  /// Its words are aligned and hashed as they lie, in a line or a stride apart.
+  bool is_quick = false;
 };
 
 /// What is hashed into each node of one layer.
@@ -68,6 +70,11 @@ class MessageReader {
         next_row();
       }
       const u32 count = hash::smaller(row_.bytes - at_, bytes - filled);
+      if (count == sizeof block && segment_->is_quick) {
+        load_whole(block);
+        at_ += count;
+        return;
+      }
       load(words, filled, filled + count);
       filled += count;
       at_ += count;
@@ -84,6 +91,23 @@ class MessageReader {
       ++segment_;
     }
     locate();
+  }
+
+  /// What `load` does for a whole block of a quick segment, with none of its questions.
+  template <class Block>
+  MERKLIZE_INLINE void load_whole(Block& block) const {
+    constexpr unsigned size = sizeof(Block) / 4;
+    const Matrix& matrix = segment_->matrix;
+    const u8* row = static_cast<const u8*>(matrix.data) + row_.offset;
+    Array<u32, size> words;
+    if (segment_->access == Access::strided_words) {
+      load_strided<4>(words, 0, sizeof block, row + at_ / 4 * matrix.column_stride, matrix.column_stride);
+    } else if (segment_->alignment >= vector_bytes<size>) {
+      load_packed<vector_bytes<size>>(words, 0, sizeof block, row + at_);
+    } else {
+      load_packed<4>(words, 0, sizeof block, row + at_);
+    }
+    memcpy(&block, &words, sizeof block);
   }
 
   template <unsigned Size>

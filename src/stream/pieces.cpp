@@ -70,15 +70,26 @@ void Pieces::write(const Input& input) {
   const auto read = [&](std::span<u8> room) { return read_exactly(input, offset, room.first(std::min<u64>(room.size(), *input.size - offset))); };
   if (!tail_.empty()) offset = extend_tail(read);
   const u64 whole = (*input.size - offset) / piece_bytes_;
-  parallel_for(whole, workers_, [&](u64 piece, unsigned thread) {
-    Engine& engine = device_.worker(thread);
-    const std::span<u8> staging = engine.staging(piece_bytes_);
-    read_exactly(input, offset + piece * piece_bytes_, staging);
-    run(engine, count_ + piece, staging);
+  const u64 batch = std::max<u64>(std::min(lent_bytes / piece_bytes_, whole / workers_ / 4), 1);
+  parallel_for((whole + batch - 1) / batch, workers_, [&](u64 task, unsigned thread) {
+    const u64 first = task * batch;
+    fetch_and_run(device_.worker(thread), input, offset + first * piece_bytes_, count_ + first, std::min(batch, whole - first));
   });
   count_ += whole;
   offset += whole * piece_bytes_;
   extend_tail(read);
+}
+
+void Pieces::fetch_and_run(Engine& engine, const Input& input, u64 offset, u64 first, u64 count) {
+  const auto run_all = [&](ByteView bytes) {
+    for (u64 i = 0; i < count; ++i) run(engine, first + i, bytes.subspan(i * piece_bytes_, piece_bytes_));
+  };
+  if (input.lend && input.lend(offset, count * piece_bytes_, run_all)) return;
+  const std::span<u8> staging = engine.staging(piece_bytes_);
+  for (u64 i = 0; i < count; ++i) {
+    read_exactly(input, offset + i * piece_bytes_, staging);
+    run(engine, first + i, staging);
+  }
 }
 
 void Pieces::read_until_end(const Input& input, u64 offset) {

@@ -25,6 +25,9 @@ class InOrder {
 
 class Pieces {
  public:
+  /// A worker borrows up to this much at a time, or one piece, since a mapping is dear to make.
+  static constexpr u64 lent_bytes = u64{2} << 20;
+
   /// Works on one whole piece, on any thread. What it returns is run in the order of the pieces.
   using Work = std::function<InOrder::Action(Engine& engine, u64 number, ByteView piece)>;
 
@@ -43,6 +46,7 @@ class Pieces {
   /// Gives `fill` the room left in the tail, and works on the piece if that completes it. Says how much it took.
   u64 extend_tail(const std::function<u64(std::span<u8>)>& fill);
   void run(Engine& engine, u64 number, ByteView piece);
+  void fetch_and_run(Engine& engine, const Input& input, u64 offset, u64 first, u64 count);
   void read_until_end(const Input& input, u64 offset);
 
   Device& device_;

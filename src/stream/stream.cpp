@@ -32,7 +32,7 @@ u64 leaves_per_piece(const Device& device, u64 leaf_bytes) {
 }
 
 unsigned count_workers(const Device& device, u64 leaves, u64 leaf_bytes) {
-  const u64 each = leaves * (leaf_bytes + 2 * u64{max_digest_bytes});
+  const u64 each = std::max(leaves * leaf_bytes, Pieces::lent_bytes) + leaves * 2 * max_digest_bytes;
   return static_cast<unsigned>(std::clamp<u64>(workers_budget / each, 1, device.threads()));
 }
 
@@ -141,6 +141,22 @@ std::unique_ptr<State> borrow(std::unique_ptr<State>& state) {
 }
 
 }  // namespace
+
+Input Input::counted(std::function<void(u64)> count) const {
+  Input input{.read = {}, .size = size};
+  input.read = [read = read, count](u64 offset, std::span<u8> into) {
+    const u64 bytes = read(offset, into);
+    count(bytes);
+    return bytes;
+  };
+  if (!lend) return input;
+  input.lend = [lend = lend, count = std::move(count)](u64 offset, u64 bytes, const std::function<void(ByteView)>& use) {
+    const bool was_lent = lend(offset, bytes, use);
+    if (was_lent) count(bytes);
+    return was_lent;
+  };
+  return input;
+}
 
 Stream::Stream(const Scheme& scheme, Device& device, StreamOptions options) : state_(std::make_unique<State>(scheme, device, std::move(options))) {}
 Stream::Stream(Stream&&) noexcept = default;

@@ -18,7 +18,11 @@ MERKLIZE_INLINE constexpr unsigned digit(u64 order, unsigned i) { return order >
 
 template <unsigned First, unsigned Second, class Word>
 MERKLIZE_INLINE void blake_half_mix(Word& a, Word& b, Word& c, Word& d, const Word& message) {
-  a = add_aside(a, message) + b;
+#if defined(__CUDA_ARCH__) && !defined(MERKLIZE_HASH_FOR_LATENCY)
+  a = add_aside(b, message) + a;  // a busy GPU has fewer register-bank conflicts so
+#else
+  a = add_aside(a, message) + b;  // b is the last to be ready
+#endif
   d = rotate_right<First>(d ^ a);
   c = c + d;
   b = rotate_right<Second>(b ^ c);

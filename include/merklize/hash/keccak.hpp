@@ -60,14 +60,23 @@ MERKLIZE_INLINE void round(Lanes<Word>& a, unsigned index) {
     MERKLIZE_UNROLL
     for (unsigned x = 0; x < 5; ++x) a[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
   }
-  a[0] = a[0] ^ Word(round_constant(index));
+  const u64 constant = round_constant(index);
+#ifdef __CUDA_ARCH__
+  // Only the top bit of a constant's high half is ever set, so that half can be added, which spares the integer ALU.
+  a[0] = static_cast<u32>(a[0] ^ constant) | u64{static_cast<u32>(a[0] >> 32) + static_cast<u32>(constant >> 32)} << 32;
+#else
+  a[0] = a[0] ^ Word(constant);
+#endif
 }
 
-/// Rounds `first` up to `end`. A loop, since 24 unrolled rounds outgrow a GPU's instruction cache.
+/// Rounds `first` up to `end`, an even number. A loop, since 24 unrolled rounds outgrow a GPU's instruction cache.
 template <class Word>
 MERKLIZE_INLINE void permute(Lanes<Word>& a, unsigned first = 0, unsigned end = rounds) {
   MERKLIZE_KEEP_LOOP
-  for (unsigned index = first; index < end; ++index) round(a, index);
+  for (unsigned index = first; index < end; index += 2) {
+    round(a, index);
+    round(a, index + 1);
+  }
 }
 
 /// A sponge that has taken its last block, and is due a permutation.
@@ -117,7 +126,7 @@ struct KeccakSponge : BlockHash<u64, RateBytes, 32> {
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> finish(State<Word> state, Array<Word, rate> block, u32 bytes) const {
     xor_byte<u64>(block, bytes, Domain);
-    xor_byte<u64>(block, RateBytes - 1, 0x80);
+    block[rate - 1] = block[rate - 1] ^ Word(u64{1} << 63);
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < rate; ++i) state[i] = state[i] ^ block[i];
     return {state};

@@ -17,10 +17,11 @@ using ChunkStack = Array<typename H::template Chain<Word>, Depth>;
 template <class Word, class H, class State, class Reader, class Length>
 MERKLIZE_INLINE auto read_blocks(const H& hash, State state, Reader& read, Length length) {
   typename H::template Block<Word> block;
+  constexpr Length most_in_last = H::block_bytes - (H::pads ? 1 : 0);
   MERKLIZE_KEEP_LOOP
   for (;; length -= H::block_bytes) {
     read(block, static_cast<u32>(smaller<Length>(length, H::block_bytes)));
-    if (length < H::block_bytes + (H::pads ? 0 : 1)) break;
+    if (length <= most_in_last) break;
     hash.absorb(state, block);
   }
   return hash.finish(state, block, static_cast<u32>(length));

@@ -154,12 +154,22 @@ MERKLIZE_INLINE Word xor3(const Word& a, const Word& b, const Word& c) {
 #endif
 }
 
-/// XORs `value` into byte `at` of little-endian words of type `Scalar`, without indexing them by a variable.
+/// XORs `value` into word `index`. It is found by halving, since a variable index would take the words out of registers.
+template <unsigned First, unsigned Count, class Word, unsigned Size>
+MERKLIZE_INLINE void xor_word(Array<Word, Size>& words, u32 index, const Word& value) {
+  if constexpr (Count == 1) {
+    words[First] = words[First] ^ value;
+  } else if (index < First + Count / 2) {
+    xor_word<First, Count / 2>(words, index, value);
+  } else {
+    xor_word<First + Count / 2, Count - Count / 2>(words, index, value);
+  }
+}
+
+/// XORs `value` into byte `at` of little-endian words of type `Scalar`.
 template <class Scalar, class Word, unsigned Size>
 MERKLIZE_INLINE void xor_byte(Array<Word, Size>& words, u32 at, u8 value) {
-  const Scalar shifted = Scalar{value} << (8 * (at % sizeof(Scalar)));
-  MERKLIZE_UNROLL
-  for (unsigned i = 0; i < Size; ++i) words[i] = words[i] ^ Word(i == at / sizeof(Scalar) ? shifted : Scalar{0});
+  xor_word<0, Size>(words, at / sizeof(Scalar), Word(Scalar{value} << (8 * (at % sizeof(Scalar)))));
 }
 
 /// The sizes and types that every hash has. Blocks and digests are little-endian words of `ScalarType`.

@@ -1,0 +1,2 @@
+merklize_add_library(mpi collective.cpp)
+target_link_libraries(merklize_mpi PUBLIC merklize::cpu MPI::MPI_CXX)

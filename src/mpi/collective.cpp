@@ -1,0 +1,183 @@
+#include <algorithm>
+#include <climits>
+#include <cstring>
+#include <numeric>
+
+#include "merklize/error.hpp"
+#include "merklize/mpi.hpp"
+
+namespace merklize::mpi {
+namespace {
+
+void check(int status) {
+  if (status != MPI_SUCCESS) throw std::runtime_error(concat("an MPI call failed with code ", status));
+}
+
+int rank_in(MPI_Comm ranks) {
+  int rank = 0;
+  check(MPI_Comm_rank(ranks, &rank));
+  return rank;
+}
+
+int size_of(MPI_Comm ranks) {
+  int size = 0;
+  check(MPI_Comm_size(ranks, &size));
+  return size;
+}
+
+/// Every rank's bytes, in the order of the ranks.
+std::vector<Bytes> exchange(MPI_Comm ranks, ByteView own) {
+  const u64 own_size = own.size();
+  std::vector<u64> sizes(static_cast<std::size_t>(size_of(ranks)));
+  check(MPI_Allgather(&own_size, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, ranks));
+  const u64 total = std::reduce(sizes.begin(), sizes.end());
+  if (total > INT_MAX) throw RankError(concat("the ranks have ", total, " bytes of openings, and can exchange at most ", INT_MAX), true);
+
+  const std::vector<int> counts(sizes.begin(), sizes.end());
+  std::vector<int> starts(counts.size());
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+  Bytes joined(total);
+  check(MPI_Allgatherv(own.data(), static_cast<int>(own_size), MPI_BYTE, joined.data(), counts.data(), starts.data(), MPI_BYTE, ranks));
+  std::vector<Bytes> each;
+  for (std::size_t rank = 0; rank < counts.size(); ++rank) each.emplace_back(joined.begin() + starts[rank], joined.begin() + starts[rank] + counts[rank]);
+  return each;
+}
+
+void put(Bytes& to, u64 number) {
+  to.resize(to.size() + sizeof number);
+  std::memcpy(&to[to.size() - sizeof number], &number, sizeof number);
+}
+
+void put(Bytes& to, ByteView bytes) {
+  put(to, bytes.size());
+  to.insert(to.end(), bytes.begin(), bytes.end());
+}
+
+u64 take_number(ByteView& from) {
+  u64 number = 0;
+  std::memcpy(&number, from.data(), sizeof number);
+  from = from.subspan(sizeof number);
+  return number;
+}
+
+Bytes take_bytes(ByteView& from) {
+  const u64 size = take_number(from);
+  Bytes bytes(from.data(), from.data() + size);
+  from = from.subspan(size);
+  return bytes;
+}
+
+/// The scheme is left out, since all ranks have agreed on it.
+void put(Bytes& to, const Shard& shard) {
+  put(to, shard.range.first);
+  put(to, shard.range.count);
+  put(to, shard.top);
+  put(to, shard.opening ? shard.opening->indices.size() : 0);
+  if (!shard.opening || shard.opening->indices.empty()) return;
+  for (std::size_t i = 0; i < shard.opening->indices.size(); ++i) {
+    put(to, shard.opening->indices[i]);
+    put(to, shard.opening->leaves.at(i));
+  }
+  put(to, shard.opening->siblings);
+}
+
+Shard take_shard(ByteView& from, const Scheme& scheme) {
+  Shard shard{scheme, {take_number(from), take_number(from)}, take_bytes(from)};
+  const u64 opened = take_number(from);
+  if (opened == 0) return shard;
+  Proof& opening = shard.opening.emplace();
+  for (u64 i = 0; i < opened; ++i) {
+    opening.indices.push_back(take_number(from));
+    opening.leaves.push_back(take_bytes(from));
+  }
+  opening.siblings = take_bytes(from);
+  return shard;
+}
+
+/// Compares hashes, so that no key is sent.
+void check_agreement(MPI_Comm ranks, const Scheme& scheme, const std::vector<u64>& numbers, std::string_view what) {
+  Bytes terms = {static_cast<u8>(scheme.format), static_cast<u8>(scheme.hash.id), static_cast<u8>(scheme.prehashed), static_cast<u8>(scheme.sorted_pairs)};
+  put(terms, scheme.cap_height);
+  if (scheme.hash.key) put(terms, *scheme.hash.key);
+  for (const u64 number : numbers) put(terms, number);
+  const std::vector<Bytes> each = exchange(ranks, digest_of(Hash::blake3, terms));
+  const auto other = std::ranges::find_if(each, [&](const Bytes& digest) { return digest != each[0]; });
+  if (other != each.end()) throw RankError(concat("ranks 0 and ", other - each.begin(), " differ in ", what), true);
+}
+
+Input slice(const Input& input, u64 start, u64 bytes) {
+  Input part{[&input, start](u64 offset, std::span<u8> into) { return input.read(start + offset, into); }, bytes};
+  if (input.lend) part.lend = [&input, start](u64 offset, u64 count, const auto& use) { return input.lend(start + offset, count, use); };
+  return part;
+}
+
+}  // namespace
+
+void together(MPI_Comm ranks, const std::function<void()>& work) {
+  // A failure is one byte for its kind, and then its message.
+  std::string failure;
+  try {
+    work();
+  } catch (const std::exception& error) {
+    failure = concat(dynamic_cast<const InvalidArgument*>(&error) == nullptr ? "f" : "a", "rank ", rank_in(ranks), ": ", error.what());
+  } catch (...) {
+    failure = concat("frank ", rank_in(ranks), " threw something that is no exception");
+  }
+  for (const Bytes& told : exchange(ranks, Bytes(failure.begin(), failure.end()))) {
+    if (!told.empty()) throw RankError({told.begin() + 1, told.end()}, told[0] == 'a');
+  }
+}
+
+int gpu_for_rank(MPI_Comm ranks, int gpus) {
+  MPI_Comm machine = MPI_COMM_NULL;
+  check(MPI_Comm_split_type(ranks, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine));
+  const int rank = rank_in(machine);
+  check(MPI_Comm_free(&machine));
+  return rank % std::max(gpus, 1);
+}
+
+Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, std::span<const Shard> own_shards) {
+  check_agreement(ranks, scheme, {leaves}, "the scheme or the number of leaves");
+  Bytes own;
+  together(ranks, [&] {
+    for (const Shard& shard : own_shards) {
+      if (shard.scheme != scheme) refuse("the shard from leaf ", shard.range.first, " was built under other rules");
+      put(own, shard);
+    }
+  });
+  const std::vector<Bytes> each = exchange(ranks, own);
+  Committed merged;
+  together(ranks, [&] {
+    std::vector<Shard> shards;
+    for (ByteView rest : each) {
+      while (!rest.empty()) shards.push_back(take_shard(rest, scheme));
+    }
+    merged = merklize::merge(scheme, leaves, shards);
+  });
+  return merged;
+}
+
+Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Input& input, const StreamOptions& options) {
+  const u64 bytes = input.size.value_or(0);
+  std::vector<u64> terms = options.positions;
+  terms.insert(terms.end(), {bytes, options.leaf_bytes});
+  check_agreement(ranks, scheme, terms, "the scheme, the options or the size of the input");
+
+  u64 leaves = 0;
+  std::vector<Shard> shards;
+  together(ranks, [&] {
+    if (!input.size || options.leaf_bytes == 0) refuse("ranks can share only an input with a size, in leaves of at least a byte");
+    leaves = bytes / options.leaf_bytes + (bytes % options.leaf_bytes == 0 ? 0 : 1);
+    for (const u64 position : options.positions) {
+      if (position >= leaves) refuse("there is no leaf ", position, " in a tree of ", leaves);
+    }
+    const auto shares = split(scheme, leaves, static_cast<unsigned>(size_of(ranks)));
+    for (const LeafRange& range : shares[static_cast<std::size_t>(rank_in(ranks))]) {
+      const u64 start = range.first * options.leaf_bytes;
+      shards.push_back(build_shard(scheme, device, range, slice(input, start, std::min(range.count * options.leaf_bytes, bytes - start)), options));
+    }
+  });
+  return merge(ranks, scheme, leaves, shards);
+}
+
+}  // namespace merklize::mpi

@@ -1,0 +1,88 @@
+// merklize-mpi: `root` and `prove` of one file that every rank can read.
+#include <sys/stat.h>
+
+#include "cli/command.hpp"
+#include "cli/devices.hpp"
+#include "cli/leaves.hpp"
+#include "cli/progress.hpp"
+#include "io/proof_file.hpp"
+#include "merklize/mpi.hpp"
+
+namespace merklize::cli {
+namespace {
+
+bool is_first_rank() {
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  return rank == 0;
+}
+
+/// What one rank has made ready.
+class Job {
+ public:
+  explicit Job(const Arguments& arguments)
+      : scheme(parse_scheme(arguments)), options{parse_reading(arguments, scheme).leaf_bytes, parse_indices(arguments)}, path(arguments.only_operand()), devices(arguments) {
+    struct stat status {};
+    if (path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))) refuse("each rank reads its own part, so FILE must be a regular file");
+    try {
+      input = file_.emplace(path).input();
+      if (!input.size) input = io::input_of(small_file_ = io::read_all(input));
+    } catch (const InvalidArgument& error) {
+      refuse(path, ": ", error.what());
+    }
+  }
+
+  Scheme scheme;
+  StreamOptions options;
+  std::string path;
+  Devices devices;
+  Input input;
+
+ private:
+  std::optional<io::InputFile> file_;
+  Bytes small_file_;
+};
+
+Status run(const Arguments& arguments, bool proves, io::Output& output) try {
+  const int ordinal = mpi::gpu_for_rank(MPI_COMM_WORLD, arguments.text("device") == "cpu" ? 0 : static_cast<int>(count_gpus()));
+  std::optional<Job> job;
+  Device* device = nullptr;
+  mpi::together(MPI_COMM_WORLD, [&] {
+    if (proves && !arguments.has("index")) refuse("prove needs --index");
+    device = &job.emplace(arguments).devices.gpu_if_any(ordinal);
+  });
+  if (!job || device == nullptr) return Status::failure;
+  const Committed done = mpi::commit(MPI_COMM_WORLD, job->scheme, *device, job->input, job->options);
+  if (!is_first_rank()) return Status::done;
+  const auto [before, after] = listing_around(job->path);
+  output << (done.proof ? io::write_proof(*done.proof) : before + to_hex(done.commitment.root) + after);
+  return Status::done;
+} catch (const mpi::RankError& error) {
+  if (is_first_rank()) tell(error.what());
+  MPI_Barrier(MPI_COMM_WORLD);  // no rank ends the job before the message is out
+  return error.is_bad_argument ? Status::bad_input : Status::failure;
+}
+
+std::vector<Command> commands() {
+  const OptionGroup reading = {"Reading", {leaf_size_option()}};
+  const OptionGroup asked = {"What to prove", {index_option()}};
+  return {{"root", "[OPTIONS] FILE", "Prints the root that `merklize root` does. Under --device auto, a rank uses a GPU if it has one.",
+           "  mpirun -n 3 merklize-mpi root data.bin\n", {rules_options(), reading, device_options()},
+           [](const Arguments& arguments, io::Output& output) { return run(arguments, false, output); }},
+          {"prove", "[OPTIONS] --index I[,J...] FILE", "Prints the proof that `merklize prove` does.",
+           "  mpirun -n 3 merklize-mpi prove --index 0,2 data.bin\n", {asked, rules_options(), reading, device_options()},
+           [](const Arguments& arguments, io::Output& output) { return run(arguments, true, output); }}};
+}
+
+}  // namespace
+}  // namespace merklize::cli
+
+int main(int argc, char** argv) {
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  const int status = merklize::cli::run_program("merklize-mpi", merklize::cli::commands(), std::vector<std::string>(argv + 1, argv + argc));
+  // A failure may be this rank's alone, such as its own bad usage, and the others must not wait for it.
+  if (status != 0) MPI_Abort(MPI_COMM_WORLD, status);
+  MPI_Finalize();
+  return status;
+}

@@ -1,0 +1,97 @@
+"""Proof files, and what `verify` says of them."""
+
+import json
+import random
+import resource
+
+from support import MIB, PROJECT, CommandTest, limit, measures_memory
+
+DATA = random.Random(2).randbytes(5000)
+
+
+class ProofFiles(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.verify = ["verify", "--root", self.root(self.write("data", DATA))]
+        self.proof = self.prove("--index", "4,1,4", "data")
+        self.text = json.dumps(self.proof)
+
+    def test_the_fields_and_the_verdict(self):
+        self.assertEqual(list(self.proof), ["format", "scheme", "hash", "leaf_count", "indices", "leaves", "siblings"])
+        self.assertEqual(self.proof["leaves"], [DATA[1024:2048].hex(), DATA[4096:].hex()])
+        self.assertRegex(self.output(*self.verify, "proof.json"), r"^valid: leaf 1 of 5: 0x.*\nvalid: leaf 4 of 5: .*\n$")
+
+    def test_a_proof_as_other_programs_save_it(self):
+        turned = {**self.proof, "indices": [4, 1, 4], "leaves": [self.proof["leaves"][i].upper() for i in (1, 0, 1)]}
+        pretty = "\ufeff" + json.dumps(turned, indent=2, sort_keys=True).replace("\n", "\r\n")
+        self.assertEqual(self.output(*self.verify, input=pretty.encode()).count("valid"), 2)
+        self.fails(1, "UTF-8", *self.verify, input=self.text.encode("utf-16"))
+
+    def test_malformed_proofs(self):
+        sibling, other = self.proof["siblings"][:2]
+        changes = [
+            ("leaf_count", 2**64), ("leaf_count", -5), ("leaf_count", 5.0), ("leaf_count", "5"), ("leaf_count", [5]),
+            ("leaf_count", None), ("indices", 1), ("indices", [[1], 4]), ("indices", [True, 4]), ("indices", {}),
+            ("leaves", ["abc", "00"]), ("leaves", [1, 2]), ("siblings", [sibling[:-2], sibling[-2:] + other]),
+            ("siblings", [sibling + other]), ("siblings", [sibling, "", other]), ("format", "merklize-proof-v2"),
+            ("scheme", "\x1b[2J"), ("hash", 3), ("comment", "hello"),
+        ]
+        texts = [json.dumps({**self.proof, key: value}) for key, value in changes]
+        texts += [json.dumps({key: value for key, value in self.proof.items() if key != gone}) for gone in self.proof]
+        texts += [self.text[:-1] + ', "leaf_count": 5}', self.text + "{}", self.text + "\0x", f"[{self.text}]", "5", ""]
+        for text in texts:
+            with self.subTest(text[-80:]):
+                self.fails(1, "malformed proof", *self.verify, input=text.encode())
+
+    def test_wrong_proofs(self):
+        for key, value, message in [("leaf_count", 2**64 - 1, "invalid"), ("leaf_count", 0, "no leaves"),
+                                    ("scheme", "plain", "plain scheme, but the verifier's is counted"),
+                                    ("hash", "sha256", "sha256, but the verifier's is blake3"),
+                                    ("proof_flags", [], "no proof_flags"), ("batch_proof", "", "no batch_proof")]:
+            self.fails(1, message, *self.verify, input=json.dumps({**self.proof, key: value}).encode())
+        self.fails(1, "the tree has 6", *self.verify, "--leaves", 6, "proof.json")
+
+    def test_every_truncation(self):
+        verify = ["verify", "--root", self.root("--leaf-size", 2, input=b"abcd")]
+        text = self.output("prove", "--leaf-size", 2, "--index", 0, input=b"abcd").strip().encode()
+        self.call(*verify, input=text)
+        for length in range(len(text)):
+            self.call(*verify, input=text[:length], status=1)
+
+    @measures_memory
+    def test_limits_are_met_at_once_and_in_little_memory(self):
+        tight = {"preexec_fn": limit(resource.RLIMIT_AS, 200 * MIB), "timeout": 10}
+        self.fails(1, "at most 134217728 bytes", *self.verify, self.sparse("huge", 1 << 40), **tight)
+        self.fails(1, "must be a list", *self.verify, input=b'{"indices": ' + b"[" * (50 * MIB), **tight)
+        self.fails(1, "at most 1048576 leaves", *self.verify, input=b'{"leaves": [' + b'"",' * (20 * MIB), **tight)
+        for kind in (["lines"], ["hex"], ["csv", "--types", "bool"]):
+            self.fails(2, "line 1 is longer than", "root", "--device", "cpu", "--scheme", "plain", "--input", *kind, "/dev/zero", **tight)
+        self.fails(3, "out of memory", "root", "--device", "cpu", "--scheme", "plonky3", "huge", **tight)
+
+    def test_the_leaves_must_be_the_files(self):
+        self.call(*self.verify, "--file", "data", "proof.json")
+        self.call(*self.verify, "--file", "-", "proof.json", input=DATA)
+        for other in (DATA[:1024] + b"x" + DATA[1025:], DATA[:-1], DATA + bytes(MIB), DATA[:1024]):
+            self.fails(1, "is not leaf", *self.verify, "--file", self.write("other", other), "proof.json")
+
+    def test_rows_are_reported_against_the_trusted_shape(self):
+        matrices = ["--matrix", self.write("tall", DATA[:32]) + ":4", "--matrix", self.write("short", DATA[32:48]) + ":8"]
+        verdicts = {}
+        for scheme in ("plonky3", "stwo"):
+            self.prove("--scheme", scheme, "--index", 6, *matrices)
+            verify = ["verify", "--scheme", scheme, "--shape", "8x4,2x8", "--root", self.root("--scheme", scheme, *matrices), "proof.json"]
+            verdicts[scheme] = self.output(*verify, *matrices)
+            self.fails(1, "is not leaf", *verify, *matrices[:3], "tall:8")
+        self.assertIn(f"matrix 1, row 1: 0x{DATA[40:48].hex()}", verdicts["plonky3"])
+        self.assertEqual(verdicts["stwo"], f"valid: lifted position 6 of 8: 0x{(DATA[24:28] + DATA[32:40]).hex()}\n")
+
+    def test_stored_proofs_and_lists_still_verify(self):
+        stored = PROJECT / "data/stored"
+        lines = (stored / "proofs-v1.jsonl").read_text().splitlines()
+        self.assertEqual(len(lines), 7)
+        for line in lines:
+            case = json.loads(line)
+            self.call("verify", *case["trusted"], input=json.dumps(case["proof"]).encode())
+        self.write("data", bytes(range(256)) * 16)
+        for name in ("roots.txt", "roots-v1.jsonl"):
+            self.assertIn(": OK", self.output("root", "--check", stored / name))

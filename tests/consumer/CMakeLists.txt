@@ -1,0 +1,20 @@
+# A project that uses merklize from outside: installed, or from the git repository MERKLIZE_URL.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES C CXX)
+
+set(PARTS verify cpu c CACHE STRING "The components to use")
+if(MERKLIZE_URL)
+  include(FetchContent)
+  FetchContent_Declare(merklize GIT_REPOSITORY ${MERKLIZE_URL} GIT_TAG ${MERKLIZE_TAG})
+  FetchContent_MakeAvailable(merklize)
+else()
+  find_package(merklize 0.1 REQUIRED COMPONENTS ${PARTS})
+endif()
+
+enable_testing()
+foreach(part IN LISTS PARTS)
+  file(GLOB source ${part}.c*)
+  add_executable(uses-${part} ${source})
+  target_link_libraries(uses-${part} PRIVATE merklize::${part})
+  add_test(NAME ${part} COMMAND uses-${part})
+endforeach()

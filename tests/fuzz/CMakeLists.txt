@@ -1,0 +1,5 @@
+foreach(name IN ITEMS lists proof)
+  merklize_add_program(fuzz-${name} ${name}.cpp)
+  target_link_libraries(fuzz-${name} PRIVATE merklize::io merklize::cpu)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
