@@ -20,17 +20,35 @@ def check_blake3(program: str, path: Path, device: str) -> Iterator[tuple[str, b
 
 def check_rfc6962(program: str, path: Path) -> Iterator[tuple[str, bool]]:
     for probe in json.loads(path.read_text())["inclusion"]:
-        proof = {"format": "merklize-proof-v1", "scheme": "rfc6962", "hash": "sha256", "leaf_count": int(probe["size"]),
-                 "indices": [int(probe["index"])], "leaves": [probe["leaf_hash"]], "siblings": probe["siblings"]}
-        command = [program, "verify", "--scheme", "rfc6962", "--prehashed", "--leaves", probe["size"],
-                   "--root", probe["root"]]
+        proof = {
+            "format": "merklize-proof-v1",
+            "scheme": "rfc6962",
+            "hash": "sha256",
+            "leaf_count": int(probe["size"]),
+            "indices": [int(probe["index"])],
+            "leaves": [probe["leaf_hash"]],
+            "siblings": probe["siblings"],
+        }
+        command = [
+            program,
+            "verify",
+            "--scheme",
+            "rfc6962",
+            "--prehashed",
+            "--leaves",
+            probe["size"],
+            "--root",
+            probe["root"],
+        ]
         status = subprocess.run(command, input=json.dumps(proof).encode(), capture_output=True, check=False).returncode
         yield f"RFC 6962 {probe['name']}", status == (0 if probe["valid"] else 1 if len(probe["root"]) == 64 else 2)
 
 
 def main(program: str, folder: str, device: str = "cpu") -> int:
-    results = [*check_blake3(program, Path(folder, "blake3_test_vectors.json"), device),
-               *check_rfc6962(program, Path(folder, "rfc6962_probes.json"))]
+    results = [
+        *check_blake3(program, Path(folder, "blake3_test_vectors.json"), device),
+        *check_rfc6962(program, Path(folder, "rfc6962_probes.json")),
+    ]
     failed = [name for name, is_right in results if not is_right]
     print(*failed, f"{len(results) - len(failed)} passed, {len(failed)} failed", sep="\n")
     return 1 if failed or not results else 0

@@ -17,7 +17,8 @@ Matrix rows_of(u64 rows, u64 bytes) { return Matrix::row_major(no_words, rows, b
 Matrix columns_of(u64 rows, u64 bytes) { return Matrix::column_major(no_words, rows, bytes / 4); }
 u64 bytes_of(const Matrix& matrix) { return matrix.rows * matrix.columns * matrix.element_bytes; }
 
-Case make_case(const Scheme& scheme, std::string_view what, std::initializer_list<Matrix> matrices, const PlanOptions& options = {}) {
+Case make_case(const Scheme& scheme, std::string_view what, std::initializer_list<Matrix> matrices,
+               const PlanOptions& options = {}) {
   Case task{concat(info(scheme.hash.id).name, "/", what), scheme, {}, options};
   u64 offset = 0;
   for (const Matrix& matrix : matrices) {
@@ -28,7 +29,8 @@ Case make_case(const Scheme& scheme, std::string_view what, std::initializer_lis
 }
 
 Case digests(Hash hash, unsigned log_leaves) {
-  return make_case(Scheme::plain(hash).with_prehashed_leaves(), concat("digests/2^", log_leaves), {rows_of(two_to(log_leaves), 32)});
+  return make_case(Scheme::plain(hash).with_prehashed_leaves(), concat("digests/2^", log_leaves),
+                   {rows_of(two_to(log_leaves), 32)});
 }
 
 Case rows(Hash hash, unsigned log_rows, u64 bytes) {
@@ -36,11 +38,13 @@ Case rows(Hash hash, unsigned log_rows, u64 bytes) {
 }
 
 Case columns(Hash hash, unsigned log_rows, u64 bytes) {
-  return make_case(Scheme::plain(hash), concat("columns/2^", log_rows, "x", bytes), {columns_of(two_to(log_rows), bytes)});
+  return make_case(Scheme::plain(hash), concat("columns/2^", log_rows, "x", bytes),
+                   {columns_of(two_to(log_rows), bytes)});
 }
 
 Case batch(Hash hash, unsigned log_rows) {
-  return make_case(Scheme::plain(hash), concat("batch/2^", log_rows, "x32"), {rows_of(two_to(log_rows), 32)}, {.top_layer = 0});
+  return make_case(Scheme::plain(hash), concat("batch/2^", log_rows, "x32"), {rows_of(two_to(log_rows), 32)},
+                   {.top_layer = 0});
 }
 
 Case dropping(Case task, unsigned layers) {
@@ -57,18 +61,23 @@ Case opening(Case task, u64 queries) {
 
 void add_awkward_shapes(std::vector<Case>& cases, Hash hash) {
   const Scheme plain = Scheme::plain(hash);
-  Case odd = make_case(plain, "odd-address/2^22x33", {Matrix::row_major(static_cast<const u8*>(nullptr), two_to(22), 33)});
+  Case odd =
+      make_case(plain, "odd-address/2^22x33", {Matrix::row_major(static_cast<const u8*>(nullptr), two_to(22), 33)});
   odd.sources[0].offset = 1;
-  cases.insert(cases.end(), {
-      rows(hash, 22, 284),
-      columns(hash, 22, 284),
-      columns(hash, 23, 2776),
-      make_case(plain, "rows/2^22+1x256", {rows_of(two_to(22) + 1, 256)}),
-      make_case(plain, "bit-reversed-pairs/2^22x256", {columns_of(two_to(22), 256).bit_reversed().rows_per_leaf(2)}),
-      make_case(Scheme::plonky3(hash), "plonky3/2^22x148+2^21x400+2^18x36", {rows_of(two_to(22), 148), rows_of(two_to(21), 400), rows_of(two_to(18), 36)}),
-      make_case(plain.with_prehashed_leaves(), "trees/256x2^14", {rows_of(two_to(14), 32).repeated_every(8 << 14)}, {.trees = 256}),
-      odd,
-  });
+  cases.insert(cases.end(),
+               {
+                   rows(hash, 22, 284),
+                   columns(hash, 22, 284),
+                   columns(hash, 23, 2776),
+                   make_case(plain, "rows/2^22+1x256", {rows_of(two_to(22) + 1, 256)}),
+                   make_case(plain, "bit-reversed-pairs/2^22x256",
+                             {columns_of(two_to(22), 256).bit_reversed().rows_per_leaf(2)}),
+                   make_case(Scheme::plonky3(hash), "plonky3/2^22x148+2^21x400+2^18x36",
+                             {rows_of(two_to(22), 148), rows_of(two_to(21), 400), rows_of(two_to(18), 36)}),
+                   make_case(plain.with_prehashed_leaves(), "trees/256x2^14",
+                             {rows_of(two_to(14), 32).repeated_every(8 << 14)}, {.trees = 256}),
+                   odd,
+               });
 }
 
 std::vector<Hash> byte_hashes() {
@@ -131,13 +140,17 @@ Work work_of(const Plan& plan) {
   for (const Step& step : plan.steps()) {
     const auto nodes = static_cast<double>(step.nodes);
     u64 bytes = 0;
-    for (const unsigned i : plan.hashing_order().subspan(step.first_matrix, step.matrices)) bytes += plan.shape()[i].row_bytes;
+    for (const unsigned i : plan.hashing_order().subspan(step.first_matrix, step.matrices))
+      bytes += plan.shape()[i].row_bytes;
     if (bytes > 0 && !plan.scheme().prehashed) work.blocks += nodes * count_blocks(hash, bytes);
-    if (step.children > 0) work.pairs += static_cast<double>(step.children / 2 + (bytes > 0 ? step.nodes : 0));  // NOLINT(bugprone-integer-division)
+    if (step.children > 0)
+      work.pairs +=
+          static_cast<double>(step.children / 2 + (bytes > 0 ? step.nodes : 0));  // NOLINT(bugprone-integer-division)
   }
   u64 shared = 0;
   for (const SharedPrefix& prefix : plan.shared_prefixes()) {
-    work.blocks -= count_blocks(hash, prefix.bytes - shared) * static_cast<double>(plan.leaves() - (plan.leaves() >> prefix.lift));
+    work.blocks -=
+        count_blocks(hash, prefix.bytes - shared) * static_cast<double>(plan.leaves() - (plan.leaves() >> prefix.lift));
     shared = prefix.bytes;
   }
   const auto trees = static_cast<double>(plan.trees());
@@ -148,20 +161,23 @@ std::vector<Case> gpu_cases() {
   std::vector<Case> cases;
   for (const Hash hash : {Hash::blake3, Hash::keccak256}) {
     for (unsigned log_leaves = 10; log_leaves <= 26; log_leaves += 2) cases.push_back(digests(hash, log_leaves));
-    cases.insert(cases.end(), {columns(hash, 24, 32), columns(hash, 22, 256), rows(hash, 22, 256), columns(hash, 20, 1024), rows(hash, 20, 1024)});
+    cases.insert(cases.end(), {columns(hash, 24, 32), columns(hash, 22, 256), rows(hash, 22, 256),
+                               columns(hash, 20, 1024), rows(hash, 20, 1024)});
     add_awkward_shapes(cases, hash);
-    cases.insert(cases.end(), {dropping(columns(hash, 22, 256), 5), dropping(rows(hash, 22, 256), 5), dropping(rows(hash, 22, 284), 5)});
+    cases.insert(cases.end(), {dropping(columns(hash, 22, 256), 5), dropping(rows(hash, 22, 256), 5),
+                               dropping(rows(hash, 22, 284), 5)});
   }
   const Case tall = rows(Hash::blake3, 24, 256);
   cases.insert(cases.end(), {
-      rows(Hash::blake3, 10, two_to(20)),
-      dropping(digests(Hash::blake3, 24), 5),
-      opening(tall, 100),
-      opening(dropping(tall, 5), 100),
-      columns(Hash::blake2s_256, 22, 256),
-      columns(Hash::blake2s_256, 20, 1024),
-      make_case(Scheme::stwo(), "stwo/2^16x4000+2^22x64", {columns_of(two_to(16), 4000), columns_of(two_to(22), 64)}),
-  });
+                                rows(Hash::blake3, 10, two_to(20)),
+                                dropping(digests(Hash::blake3, 24), 5),
+                                opening(tall, 100),
+                                opening(dropping(tall, 5), 100),
+                                columns(Hash::blake2s_256, 22, 256),
+                                columns(Hash::blake2s_256, 20, 1024),
+                                make_case(Scheme::stwo(), "stwo/2^16x4000+2^22x64",
+                                          {columns_of(two_to(16), 4000), columns_of(two_to(22), 64)}),
+                            });
   for (const Hash hash : byte_hashes()) {
     if (hash != Hash::blake3 && hash != Hash::keccak256) cases.push_back(digests(hash, 24));
     cases.push_back(batch(hash, 24));
@@ -171,7 +187,8 @@ std::vector<Case> gpu_cases() {
 
 std::vector<Case> cpu_cases() {
   std::vector<Case> cases;
-  for (const Hash hash : byte_hashes()) cases.insert(cases.end(), {digests(hash, 20), rows(hash, 18, 256), columns(hash, 18, 256), rows(hash, 16, 1024)});
+  for (const Hash hash : byte_hashes())
+    cases.insert(cases.end(), {digests(hash, 20), rows(hash, 18, 256), columns(hash, 18, 256), rows(hash, 16, 1024)});
   return cases;
 }
 
@@ -187,7 +204,8 @@ std::vector<u64> random_input(u64 bytes) {
 Bytes expected_roots(const Case& task) {
   const Plan plan = task.plan();
   const Matrix& first = task.sources[0].view;
-  const bool streams = task.scheme.format == Format::plain && plan.trees() == 1 && !task.options.top_layer && first.element_bytes == 4 && !first.is_bit_reversed;
+  const bool streams = task.scheme.format == Format::plain && plan.trees() == 1 && !task.options.top_layer &&
+                       first.element_bytes == 4 && !first.is_bit_reversed;
   if (streams) return streamed_root(task);
   const std::vector<u64> input = random_input(task.input_bytes());
   const cpu::Tree tree(task.scheme, task.matrices(reinterpret_cast<const u8*>(input.data())), task.options);

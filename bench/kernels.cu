@@ -43,7 +43,8 @@ void chain_async(Hash hash, bool of_pairs, u64* words, unsigned links) {
     auto* kernel = chain<H, true>;
     // Where a pair is one block, it is that block's best form.
     if constexpr (H::pads && H::block_bytes == 2 * H::digest_bytes) kernel = of_pairs ? kernel : chain<H, false>;
-    kernel<<<chain_threads / block_threads, block_threads>>>(reinterpret_cast<Array<typename H::template Digest<>, 2>*>(words), links);
+    kernel<<<chain_threads / block_threads, block_threads>>>(
+        reinterpret_cast<Array<typename H::template Digest<>, 2>*>(words), links);
   });
 }
 

@@ -41,8 +41,11 @@ void print_row(const Result& result) {
 
 nlohmann::ordered_json to_json(const Result& result) {
   const auto or_null = [](std::optional<double> value) { return value ? nlohmann::ordered_json(*value) : nullptr; };
-  return {{"name", result.name}, {"ms", result.ms}, {"baseline_ms", or_null(result.baseline_ms)},
-          {"ceiling_share", or_null(result.ceiling_share)}, {"hashes", or_null(result.hashes)}};
+  return {{"name", result.name},
+          {"ms", result.ms},
+          {"baseline_ms", or_null(result.baseline_ms)},
+          {"ceiling_share", or_null(result.ceiling_share)},
+          {"hashes", or_null(result.hashes)}};
 }
 
 std::string run_on_device(const Run& run, bool on_cpu) {
@@ -61,22 +64,26 @@ void run_benchmark(std::vector<std::string> filters) {
     if (filter.starts_with('-')) refuse("there is no option ", filter, ": see --help");
   }
   auto cases = nlohmann::ordered_json::array();
-  const Run run{.wants = [&](const std::string& name) {
-                  return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
-                           return fnmatch(concat("*", filter, "*").c_str(), name.c_str(), 0) == 0;
-                         });
-                },
-                .report = [&](const Result& result) {
-                  if (!as_json && cases.empty()) {
-                    std::cout << std::left << std::setw(46) << "case" << "           ms  baseline ms   G hashes/s    % ceiling\n";
-                  }
-                  if (!as_json) print_row(result);
-                  cases.push_back(to_json(result));
-                }};
+  const Run run{.wants =
+                    [&](const std::string& name) {
+                      return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
+                               return fnmatch(concat("*", filter, "*").c_str(), name.c_str(), 0) == 0;
+                             });
+                    },
+                .report =
+                    [&](const Result& result) {
+                      if (!as_json && cases.empty()) {
+                        std::cout << std::left << std::setw(46) << "case"
+                                  << "           ms  baseline ms   G hashes/s    % ceiling\n";
+                      }
+                      if (!as_json) print_row(result);
+                      cases.push_back(to_json(result));
+                    }};
   const std::string device = run_on_device(run, on_cpu);
   time_verification(run);
   if (cases.empty()) refuse("no case matches");
-  std::cout << (as_json ? nlohmann::ordered_json{{"device", device}, {"cases", cases}}.dump(1) : "on " + device) << '\n';
+  std::cout << (as_json ? nlohmann::ordered_json{{"device", device}, {"cases", cases}}.dump(1) : "on " + device)
+            << '\n';
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ void time_verification(const Run& run) {
   constexpr u64 leaves = u64{1} << 24;
   constexpr int repeats = 1000;
   const Bytes leaf(32, 7);
-  const cpu::Tree tree(Scheme::counted(), Matrix::strided(leaf.data(), leaves, leaf.size(), 0, 1), {.dropped_layers = 10});
+  const cpu::Tree tree(Scheme::counted(), Matrix::strided(leaf.data(), leaves, leaf.size(), 0, 1),
+                       {.dropped_layers = 10});
   const Commitment commitment = tree.commitment();
   const Proof proof = tree.open({random_word(0) % leaves});
 

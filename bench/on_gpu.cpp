@@ -71,7 +71,9 @@ double time_layer_by_layer(const Case& task, const Plan& plan, Matrix leaves, co
     top = 0;
     for (u64 width = count; width > plan.trees(); top += width, width -= width / 2) {
       gpu::merklize_async(hash, nodes, top, top + width, width / 2, stream);
-      if (width % 2 == 1) gpu::copy_async(nodes.data() + (top + width + width / 2) * size, nodes.data() + (top + width - 1) * size, size, stream);
+      if (width % 2 == 1)
+        gpu::copy_async(nodes.data() + (top + width + width / 2) * size, nodes.data() + (top + width - 1) * size, size,
+                        stream);
     }
   });
   require(gpu::download({nodes.data() + top * size, roots.size()}, stream) == roots, task.name + ", a layer at a time");
@@ -84,7 +86,8 @@ double time_opening(const Case& task, const Plan& plan, Sources sources, ConstBu
   const gpu::DeviceBuffer paths(task.queries * plan.path_bytes(), stream);
   const gpu::DeviceBuffer status(sizeof(u32), stream);
   const Queries queries{positions.as<const u64>(), 64 - plan.geometry().top};
-  const double ms = time_on_stream([&] { gpu::open_async(plan, sources, nodes, queries, {rows, paths, status.as<u32>()}, stream); });
+  const double ms =
+      time_on_stream([&] { gpu::open_async(plan, sources, nodes, queries, {rows, paths, status.as<u32>()}, stream); });
 
   std::vector<u64> opened;
   for (u64 query = 0; query < task.queries; ++query) opened.push_back(random_word(query) >> queries.shift);
@@ -111,7 +114,8 @@ Result time_case(const Case& task, Ceiling& ceiling) {
   if (task.queries > 0) return {task.name, time_opening(task, plan, sources, nodes, roots)};
   const Work work = work_of(plan);
   Result result{.name = task.name, .ms = ms, .ceiling_share = floor_ms / ms, .hashes = work.blocks + work.pairs};
-  if (sources.size() == 1 && !task.options.top_layer) result.baseline_ms = time_layer_by_layer(task, plan, sources[0], roots);
+  if (sources.size() == 1 && !task.options.top_layer)
+    result.baseline_ms = time_layer_by_layer(task, plan, sources[0], roots);
   return result;
 }
 

@@ -13,8 +13,8 @@ Resumed hash_shared_prefixes(Launcher& launcher, const Plan& plan, const Feed& f
   if (plan.shared_prefixes().empty()) return {};
   AnyRows rows = leaf_rows(plan, feed);
   for (const SharedPrefix& prefix : plan.shared_prefixes()) {
-    const RowsJob job{plan.leaves() >> prefix.lift, plan.trees(),
-                      scratch.data() + prefix.offset * sizeof(Chain), sizeof(Chain), plan.tree_scratch_bytes()};
+    const RowsJob job{plan.leaves() >> prefix.lift, plan.trees(), scratch.data() + prefix.offset * sizeof(Chain),
+                      sizeof(Chain), plan.tree_scratch_bytes()};
     launch_prefix(launcher, plan.scheme().hash, job, rows, prefix);
     rows.resumed = {job.output, job.tree_stride, prefix.bytes, prefix.lift};
   }
@@ -25,10 +25,12 @@ Resumed hash_shared_prefixes(Launcher& launcher, const Plan& plan, const Feed& f
 LayerMemory take_leaves(Launcher& launcher, const Plan& plan, const Feed& feed, Buffer nodes, Buffer scratch) {
   const bool is_stored = plan.first_stored_layer() == 0;
   if (plan.has_long_leaves()) {
-    const RowsJob job{plan.leaves(), plan.trees(), (is_stored ? nodes : scratch).data(),
-                      plan.digest_bytes(), is_stored ? plan.tree_bytes() : plan.tree_scratch_bytes()};
+    const RowsJob job{plan.leaves(), plan.trees(), (is_stored ? nodes : scratch).data(), plan.digest_bytes(),
+                      is_stored ? plan.tree_bytes() : plan.tree_scratch_bytes()};
     if (plan.geometry().is_padded(0)) {
-      check(cudaMemset2DAsync(job.output + job.count * job.output_bytes, job.tree_stride, 0, job.output_bytes, job.trees, launcher.stream()), "padding the leaves");
+      check(cudaMemset2DAsync(job.output + job.count * job.output_bytes, job.tree_stride, 0, job.output_bytes,
+                              job.trees, launcher.stream()),
+            "padding the leaves");
     }
     launch_long_rows(launcher, plan.scheme().hash, job, leaf_rows(plan, feed), static_cast<u32>(plan.leaf_bytes()));
     return {job.output, static_cast<i64>(job.tree_stride)};
@@ -53,16 +55,21 @@ void build_async(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch
   for (unsigned layer = leaves.start == nullptr ? 0 : 1; layer < plan.steps().size();) {
     const Pass pass = choose_pass(plan, feed, layer, launcher.multiprocessors());
     const u64 offset = plan.steps()[layer].input;
-    const LayerMemory input = offset == not_stored ? leaves : LayerMemory{nodes.data() + offset * plan.digest_bytes(), static_cast<i64>(plan.tree_bytes())};
+    const LayerMemory input = offset == not_stored ? leaves
+                                                   : LayerMemory{nodes.data() + offset * plan.digest_bytes(),
+                                                                 static_cast<i64>(plan.tree_bytes())};
     if (pass.is_summit) {
       launch_summit(launcher, plan.scheme().hash, describe_summit(plan, pass, input, nodes.data()));
     } else {
-      launch_pass(launcher, plan.scheme().hash, feed, plan.steps().subspan(layer, pass.steps), describe_pass(plan, pass, input, nodes.data()), resumed);
+      launch_pass(launcher, plan.scheme().hash, feed, plan.steps().subspan(layer, pass.steps),
+                  describe_pass(plan, pass, input, nodes.data()), resumed);
     }
     layer += pass.steps;
   }
   if (plan.is_sealed()) {
-    launch_seal(launcher, plan.scheme().hash, {nodes.data() + plan.tree_bytes() - plan.digest_bytes(), plan.tree_bytes(), plan.trees(), plan.leaves(), plan.scheme().rules().seals_count});
+    launch_seal(launcher, plan.scheme().hash,
+                {nodes.data() + plan.tree_bytes() - plan.digest_bytes(), plan.tree_bytes(), plan.trees(), plan.leaves(),
+                 plan.scheme().rules().seals_count});
   }
 }
 
@@ -70,7 +77,8 @@ void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer di
   hash_rows_async(function, rows, digests, function.digest_bytes(), stream);
 }
 
-void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes, cuda::stream_ref stream) {
+void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes,
+                     cuda::stream_ref stream) {
   check_hash_rows(function, rows, output, output_bytes);
   if (rows.rows == 0) return;
   check_reachable("the output", output.data(), digest_unit(function.digest_bytes()));
@@ -90,15 +98,18 @@ void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer ou
   }
 }
 
-void merklize_async(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents, cuda::stream_ref stream) {
+void merklize_async(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents,
+                    cuda::stream_ref stream) {
   check_merklize(function, buffer, input_offset, output_offset, parents);
   if (parents == 0) return;
   const u32 size = function.digest_bytes();
   check_reachable("the buffer", buffer.data(), digest_unit(size));
   // It is the first step of a tree over the children, whose layer 1 begins the nodes.
-  const Scheme scheme = preset(Format::plain).allows(function.id) ? Scheme::plain(function) : Scheme::plonky3(function.id);
+  const Scheme scheme =
+      preset(Format::plain).allows(function.id) ? Scheme::plain(function) : Scheme::plonky3(function.id);
   const Plan plan(scheme, {{2 * parents, size}}, {.dropped_layers = 1, .top_layer = 1});
-  TileLaunch tiles = describe_pass(plan, {1, 1, tile_threads}, {buffer.data() + input_offset * size}, buffer.data() + output_offset * size);
+  TileLaunch tiles = describe_pass(plan, {1, 1, tile_threads}, {buffer.data() + input_offset * size},
+                                   buffer.data() + output_offset * size);
   tiles.job.turn[0].flags &= ~Turn::pads;
   Launcher launcher(stream.get());
   launch_digest_tiles(launcher, function, tiles);

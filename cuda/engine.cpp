@@ -108,7 +108,8 @@ class GpuEngine final : public Engine {
   void update(const HashFunction& function, void* hasher, ByteView bytes) override {
     const OnDevice current(ordinal_);
     upload(Matrix::row_major(bytes, 1, bytes.size()));
-    const Buffer state = reserve(output_, with_hash(function, []<class H>(const H&) { return sizeof(hash::Hasher<H>); }));
+    const Buffer state =
+        reserve(output_, with_hash(function, []<class H>(const H&) { return sizeof(hash::Hasher<H>); }));
     copy_async(state.data(), hasher, state.size(), stream());
     Launcher launcher(stream_.get());
     launch_update(launcher, function, state.data(), {input_.data(), bytes.size()});
@@ -144,7 +145,8 @@ class GpuEngine final : public Engine {
     check_host_offsets(matrix);
     if (matrix.layout == Layout::ragged) return {data + matrix.offsets[0], data + matrix.offsets[matrix.rows]};
     const u64 row_bytes = matrix.columns * matrix.element_bytes;
-    if (matrix.layout != Layout::strided || matrix.column_stride != matrix.element_bytes || matrix.row_stride != static_cast<i64>(row_bytes)) {
+    if (matrix.layout != Layout::strided || matrix.column_stride != matrix.element_bytes ||
+        matrix.row_stride != static_cast<i64>(row_bytes)) {
       refuse("an engine takes only rows that follow each other in memory");
     }
     return {data, matrix.rows * row_bytes - matrix.missing_bytes};
@@ -160,7 +162,7 @@ class GpuEngine final : public Engine {
       wait(stream());
       const ByteView part = bytes.subspan(done, std::min(piece_bytes, bytes.size() - done));
       const std::span<u8> pinned = staging(piece_bytes);
-      std::ranges::copy(part, pinned.begin());
+      std::memcpy(pinned.data(), part.data(), part.size());
       copy_async(to + done, pinned.data(), part.size(), stream());
     }
   }
@@ -169,7 +171,9 @@ class GpuEngine final : public Engine {
   void upload(Sources sources) {
     plan_.reset();
     const auto rounded = [](u64 bytes) { return (bytes + 255) / 256 * 256; };
-    const auto offset_bytes = [](const Matrix& matrix) { return matrix.layout == Layout::ragged ? (matrix.rows + 1) * sizeof(u64) : 0; };
+    const auto offset_bytes = [](const Matrix& matrix) {
+      return matrix.layout == Layout::ragged ? (matrix.rows + 1) * sizeof(u64) : 0;
+    };
     u64 total = 0;
     for (const Matrix& matrix : sources) total += rounded(bytes_of(matrix).size()) + rounded(offset_bytes(matrix));
     u8* next = reserve(input_, total).data();
@@ -205,7 +209,8 @@ class GpuEngine final : public Engine {
 Device device(int ordinal, unsigned threads) {
   int count = 0;
   check(cudaGetDeviceCount(&count), "counting the GPUs");
-  if (ordinal < 0 || ordinal >= count) throw DeviceError(concat("there is no GPU ", ordinal, ": this machine has ", count, ", numbered from 0"));
+  if (ordinal < 0 || ordinal >= count)
+    throw DeviceError(concat("there is no GPU ", ordinal, ": this machine has ", count, ", numbered from 0"));
   Device gpu([ordinal](unsigned) { return std::make_unique<GpuEngine>(ordinal); },
              std::min(threads == 0 ? cpu::available_threads() : threads, max_workers), piece_bytes);
   // A card that is busy, full or not built for fails here, before any input is read.

@@ -15,7 +15,9 @@ inline constexpr unsigned max_tile_steps = max_dropped_layers + 1;
 /// The widest load or store that divides a digest.
 MERKLIZE_INLINE constexpr u32 digest_unit(u32 digest_bytes) { return digest_bytes % 16 == 0 ? 16 : 8; }
 /// Pairs of digests lie this far apart in shared memory, so that neighbouring threads read different banks.
-MERKLIZE_INLINE constexpr u32 shared_pair_bytes(u32 digest_bytes) { return 2 * digest_bytes + digest_unit(digest_bytes); }
+MERKLIZE_INLINE constexpr u32 shared_pair_bytes(u32 digest_bytes) {
+  return 2 * digest_bytes + digest_unit(digest_bytes);
+}
 
 /// One turn of a tile's threads, in which each makes a node of one layer. The host works the turns out, since every
 /// instruction that a kernel spends between hashes shows in its time.
@@ -72,7 +74,8 @@ struct TileLaunch {
 
 inline constexpr unsigned max_summit_width = 512;
 
-/// Stored layers of plain pairs, with no rows and fewer than 2^31 nodes. A block takes `width` nodes of the first, a thread each.
+/// Stored layers of plain pairs, with no rows and fewer than 2^31 nodes. A block takes `width` nodes of the first, a
+/// thread each.
 struct SummitJob {
   const u8* input;
   i64 input_tree_stride;
@@ -135,10 +138,13 @@ struct AnyRows {
 };
 
 void launch_digest_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles);
-void launch_line_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const SimpleRows& rows);
-void launch_column_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const SimpleRows& rows);
+void launch_line_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles,
+                       const SimpleRows& rows);
+void launch_column_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles,
+                         const SimpleRows& rows);
 void launch_any_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const AnyRows& rows);
-void launch_partitioned_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const AnyRows& rows);
+void launch_partitioned_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles,
+                              const AnyRows& rows);
 
 /// An output for each of `count` messages, in each tree.
 struct RowsJob {
@@ -152,9 +158,11 @@ struct RowsJob {
 /// Any length of an extendable hash, a thread a message.
 void launch_extended_rows(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows);
 /// The states of a shared prefix, a thread a row.
-void launch_prefix(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows, const SharedPrefix& prefix);
+void launch_prefix(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows,
+                   const SharedPrefix& prefix);
 /// Messages of two chunks or more, a block each. Given a first chunk, each is a subtree, and gives its chain.
-void launch_long_rows(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows, u32 message_bytes, std::optional<u64> first_chunk = {});
+void launch_long_rows(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows,
+                      u32 message_bytes, std::optional<u64> first_chunk = {});
 
 struct SealJob {
   /// In the first tree. The top node lies just before it.

@@ -23,7 +23,8 @@ void recompute_dropped(Launcher& launcher, const Plan& plan, Sources sources, co
   launch_with_any_rows(launcher, plan.scheme().hash, tiles, rows);
 }
 
-std::vector<Bytes> download_ragged_rows(const Matrix& matrix, u64 tree, std::span<const u64> positions, cuda::stream_ref stream) {
+std::vector<Bytes> download_ragged_rows(const Matrix& matrix, u64 tree, std::span<const u64> positions,
+                                        cuda::stream_ref stream) {
   std::vector<Bytes> rows;
   for (const u64 position : positions) {
     std::array<u64, 2> bounds{};
@@ -37,9 +38,11 @@ std::vector<Bytes> download_ragged_rows(const Matrix& matrix, u64 tree, std::spa
 
 }  // namespace
 
-void open_async(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings, cuda::stream_ref stream) {
+void open_async(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings,
+                cuda::stream_ref stream) {
   check_open(plan, sources, nodes, queries, openings);
-  if (openings.status.size() == 0) refuse("an opening on the GPU needs a status word, to report a position out of range");
+  if (openings.status.size() == 0)
+    refuse("an opening on the GPU needs a status word, to report a position out of range");
   const u64 count = queries.positions.size();
   const u32 unit = digest_unit(plan.digest_bytes());
   check_reachable(sources);
@@ -65,20 +68,26 @@ void open_async(const Plan& plan, Sources sources, ConstBuffer nodes, const Quer
   if (count > 0 && plan.first_stored_layer() > 0) recompute_dropped(launcher, plan, sources, job);
 }
 
-Opened open_into_new_memory(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, cuda::stream_ref stream) {
+Opened open_into_new_memory(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
+                            cuda::stream_ref stream) {
   const u64 count = queries.positions.size();
-  Opened opened{{plan.row_bytes() == any_length ? 0 : count * plan.row_bytes(), stream}, {count * plan.path_bytes(), stream}, {sizeof(u32), stream}};
+  Opened opened{{plan.row_bytes() == any_length ? 0 : count * plan.row_bytes(), stream},
+                {count * plan.path_bytes(), stream},
+                {sizeof(u32), stream}};
   open_async(plan, sources, nodes, queries, {opened.rows, opened.paths, opened.status.as<u32>()}, stream);
   return opened;
 }
 
-Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> host_positions, cuda::stream_ref stream, u64 tree) {
+Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> host_positions,
+            cuda::stream_ref stream, u64 tree) {
   check_positions(plan, host_positions);
   const DeviceBuffer positions(host_positions.size_bytes(), stream);
   copy_async(positions.data(), host_positions.data(), positions.size(), stream);
-  const Opened opened = open_into_new_memory(plan, sources, nodes, {.positions = positions.as<const u64>(), .tree = tree}, stream);
+  const Opened opened =
+      open_into_new_memory(plan, sources, nodes, {.positions = positions.as<const u64>(), .tree = tree}, stream);
   const Bytes paths = download(opened.paths, stream);
-  if (plan.row_bytes() == any_length) return make_proof(plan, host_positions, download_ragged_rows(sources[0], tree, host_positions, stream), paths);
+  if (plan.row_bytes() == any_length)
+    return make_proof(plan, host_positions, download_ragged_rows(sources[0], tree, host_positions, stream), paths);
   return make_proof(plan, host_positions, download(opened.rows, stream), paths);
 }
 

@@ -43,7 +43,8 @@ void check(cudaError_t status, std::string_view doing) {
       throw OutOfDeviceMemory(concat("the GPU is out of memory while ", doing));
     case cudaErrorInsufficientDriver:
     case cudaErrorStubLibrary:
-      throw DeviceError(concat("no GPU: the NVIDIA driver is missing, or older than CUDA ", CUDART_VERSION / 1000, " needs"));
+      throw DeviceError(
+          concat("no GPU: the NVIDIA driver is missing, or older than CUDA ", CUDART_VERSION / 1000, " needs"));
     case cudaErrorNoDevice:
       throw DeviceError("no GPU: the NVIDIA driver finds none");
     case cudaErrorNoKernelImageForDevice:
@@ -58,7 +59,8 @@ void check_reachable(std::string_view what, const void* address, std::size_t ali
   if (attributes.type == cudaMemoryTypeUnregistered) {
     refuse(what, " must be in device, managed or pinned memory, not in pageable host memory");
   }
-  if (attributes.devicePointer != address) refuse(what, " must be in memory that the current GPU can reach at that address");
+  if (attributes.devicePointer != address)
+    refuse(what, " must be in memory that the current GPU can reach at that address");
   if (const auto past = reinterpret_cast<std::uintptr_t>(address) % alignment; past != 0) {
     refuse(what, " must begin at a multiple of ", alignment, " bytes, not ", past, " past one");
   }
@@ -87,14 +89,17 @@ Launcher::Launcher(cudaStream_t stream) : stream_(stream) {
   check(cudaGetDevice(&device), "finding the current GPU");
   multiprocessors_ = static_cast<unsigned>(attribute(cudaDevAttrMultiProcessorCount, device));
   // Only code for sm_90 and later waits for the kernel before it, and a card may be running older code.
-  const int card = 100 * attribute(cudaDevAttrComputeCapabilityMajor, device) + 10 * attribute(cudaDevAttrComputeCapabilityMinor, device);
-  can_overlap_ = std::ranges::any_of(compiled_architectures(), [&](int built) { return 900 <= built && built / 100 == card / 100 && built <= card; });
+  const int card = 100 * attribute(cudaDevAttrComputeCapabilityMajor, device) +
+                   10 * attribute(cudaDevAttrComputeCapabilityMinor, device);
+  can_overlap_ = std::ranges::any_of(
+      compiled_architectures(), [&](int built) { return 900 <= built && built / 100 == card / 100 && built <= card; });
 }
 
 void Launcher::launch(const void* kernel, void** arguments, const Grid& grid) {
   if (grid.blocks > INT_MAX) refuse("the job needs ", grid.blocks, " blocks, and a launch has at most ", INT_MAX);
   if (grid.shared_bytes > default_shared_limit) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, largest_shared_limit), "reserving shared memory");
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, largest_shared_limit),
+          "reserving shared memory");
   }
   // Our own kernels may start while the one before drains. The first follows the caller's work in the usual way.
   cudaLaunchAttribute overlap{};
@@ -103,7 +108,8 @@ void Launcher::launch(const void* kernel, void** arguments, const Grid& grid) {
 
   const u64 planes = (grid.trees - 1) / max_grid_rows + 1;
   cudaLaunchConfig_t config{};
-  config.gridDim = dim3(static_cast<unsigned>(grid.blocks), static_cast<unsigned>((grid.trees - 1) / planes + 1), static_cast<unsigned>(planes));
+  config.gridDim = dim3(static_cast<unsigned>(grid.blocks), static_cast<unsigned>((grid.trees - 1) / planes + 1),
+                        static_cast<unsigned>(planes));
   config.blockDim = dim3(grid.threads);
   config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = stream_;

@@ -11,9 +11,10 @@ bool is_simple(const Feed& feed, const Message& message) {
   const LeafRule& rule = feed.leaf_rule();
   const Segment& segment = feed.segments()[message.first_segment];
   const Matrix& matrix = segment.matrix;
-  return message.segments == 1 && !rule.prehashed && rule.tag_bytes == 0 && rule.piece_bytes == 0 && segment.lift == 0 &&
-         (segment.access == Access::line || segment.access == Access::strided_words) && matrix.layout == Layout::strided &&
-         matrix.encoding == Encoding::raw && matrix.missing_bytes == 0 && matrix.log_rows_per_leaf == 0 && !matrix.is_bit_reversed;
+  return message.segments == 1 && !rule.prehashed && rule.tag_bytes == 0 && rule.piece_bytes == 0 &&
+         segment.lift == 0 && (segment.access == Access::line || segment.access == Access::strided_words) &&
+         matrix.layout == Layout::strided && matrix.encoding == Encoding::raw && matrix.missing_bytes == 0 &&
+         matrix.log_rows_per_leaf == 0 && !matrix.is_bit_reversed;
 }
 
 /// Adds the turns of the next layer, which goes to `output` unless that is null.
@@ -30,7 +31,8 @@ void add_layer(TileLaunch& tiles, const Plan& plan, unsigned layer, unsigned ste
   const Step& planned = plan.steps()[layer];
   const bool promotes = planned.children % 2 == 1 && plan.geometry().odd_node != OddNode::padded;
   const u32 spare = promotes ? Turn::promotes : plan.geometry().is_padded(layer) ? Turn::pads : 0;
-  const u32 flags = (output == nullptr ? 0 : Turn::stores) | (keeps ? Turn::keeps : 0) | (step == 0 ? Turn::reads_input : 0);
+  const u32 flags =
+      (output == nullptr ? 0 : Turn::stores) | (keeps ? Turn::keeps : 0) | (step == 0 ? Turn::reads_input : 0);
   const auto hashed_in_last = static_cast<u32>(planned.nodes - (tiles.tiles - 1) * width) - (promotes ? 1 : 0);
   for (u32 first = 0; first < width; first += tile_threads) {
     const u32 busy_in_last = std::min(hashed_in_last - std::min(first, hashed_in_last), tile_threads);
@@ -64,7 +66,8 @@ TileLaunch describe_pass(const Plan& plan, const Pass& pass, const LayerMemory& 
   tiles.tiles = (job.nodes - 1) / pass.width + 1;
   for (unsigned step = 0; step < pass.steps; ++step) {
     const u64 output = plan.steps()[pass.first + step].output;
-    add_layer(tiles, plan, pass.first + step, step, output == not_stored ? nullptr : nodes + output * plan.digest_bytes());
+    add_layer(tiles, plan, pass.first + step, step,
+              output == not_stored ? nullptr : nodes + output * plan.digest_bytes());
   }
   return tiles;
 }
@@ -90,11 +93,13 @@ AnyRows any_rows(const Feed& feed, std::span<const Step> steps) {
   return rows;
 }
 
-void launch_with_any_rows(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const AnyRows& rows) {
+void launch_with_any_rows(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles,
+                          const AnyRows& rows) {
   (rows.rule.piece_bytes > 0 ? launch_partitioned_tiles : launch_any_tiles)(launcher, function, tiles, rows);
 }
 
-void launch_pass(Launcher& launcher, const HashFunction& function, const Feed& feed, std::span<const Step> steps, const TileLaunch& tiles, const Resumed& resumed) {
+void launch_pass(Launcher& launcher, const HashFunction& function, const Feed& feed, std::span<const Step> steps,
+                 const TileLaunch& tiles, const Resumed& resumed) {
   const auto has_rows = [](const Step& step) { return step.matrices > 0; };
   const auto first_with_rows = std::ranges::find_if(steps, has_rows);
   if (first_with_rows == steps.end()) {
@@ -103,15 +108,21 @@ void launch_pass(Launcher& launcher, const HashFunction& function, const Feed& f
   }
   const Segment& segment = feed.segments()[first_with_rows->first_matrix];
   const Matrix& matrix = segment.matrix;
-  if (tiles.job.input == nullptr && std::ranges::count_if(steps, has_rows) == 1 && is_simple(feed, feed.message(steps[0]))) {
-    const SimpleRows rows{static_cast<const u8*>(matrix.data), matrix.row_stride, matrix.column_stride, matrix.tree_stride,
-                          static_cast<u32>(matrix.columns * matrix.element_bytes), segment.alignment};
+  if (tiles.job.input == nullptr && std::ranges::count_if(steps, has_rows) == 1 &&
+      is_simple(feed, feed.message(steps[0]))) {
+    const SimpleRows rows{static_cast<const u8*>(matrix.data),
+                          matrix.row_stride,
+                          matrix.column_stride,
+                          matrix.tree_stride,
+                          static_cast<u32>(matrix.columns * matrix.element_bytes),
+                          segment.alignment};
     (segment.access == Access::line ? launch_line_tiles : launch_column_tiles)(launcher, function, tiles, rows);
     return;
   }
   AnyRows rows = any_rows(feed, steps);
   rows.resumed = resumed;
-  if (matrix.is_bit_reversed && segment.access != Access::line && std::has_single_bit(steps[0].nodes)) rows.walk = Walk::bit_reversed;
+  if (matrix.is_bit_reversed && segment.access != Access::line && std::has_single_bit(steps[0].nodes))
+    rows.walk = Walk::bit_reversed;
   launch_with_any_rows(launcher, function, tiles, rows);
 }
 

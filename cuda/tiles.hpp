@@ -19,9 +19,11 @@ SummitJob describe_summit(const Plan& plan, const Pass& pass, const LayerMemory&
 
 AnyRows any_rows(const Feed& feed, std::span<const Step> steps);
 
-void launch_with_any_rows(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const AnyRows& rows);
+void launch_with_any_rows(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles,
+                          const AnyRows& rows);
 
 /// Picks the fastest kernel that can read the rows of `steps`, which are the pass's.
-void launch_pass(Launcher& launcher, const HashFunction& function, const Feed& feed, std::span<const Step> steps, const TileLaunch& tiles, const Resumed& resumed);
+void launch_pass(Launcher& launcher, const HashFunction& function, const Feed& feed, std::span<const Step> steps,
+                 const TileLaunch& tiles, const Resumed& resumed);
 
 }  // namespace merklize::gpu

@@ -33,34 +33,23 @@ struct Tuning {
   u32 last_block_nodes = 128;
 };
 
-#ifdef DEV
-Tuning tuning;
-#else
 constexpr Tuning tuning;
-#endif
 
 Tiling wide_tiling(const Plan& plan, unsigned first, u64 share) {
   const HashInfo& hash = info(plan.scheme().hash.id);
-  if (plan.steps()[first].matrices == 0 && hash.pads && hash.block_bytes <= 2 * hash.digest_bytes) return tuning.long_pairs;
+  if (plan.steps()[first].matrices == 0 && hash.pads && hash.block_bytes <= 2 * hash.digest_bytes)
+    return tuning.long_pairs;
   if (plan.steps()[first].matrices == 0) return share >= tuning.many_nodes ? tuning.many_layers : tuning.layers;
   const bool are_short = first == 0 && plan.leaf_bytes() <= hash.block_bytes;
   return are_short && share >= tuning.many_nodes ? tuning.short_rows : tuning.rows;
 }
 
 bool needs_cache(const Feed& feed) {
-  return std::ranges::any_of(feed.segments(), [](const Segment& segment) { return segment.access == Access::line && segment.alignment < 16; });
+  return std::ranges::any_of(
+      feed.segments(), [](const Segment& segment) { return segment.access == Access::line && segment.alignment < 16; });
 }
 
 }  // namespace
-#ifdef DEV
-extern "C" void merklize_tune(unsigned which, unsigned a, unsigned b, unsigned) {
-  if (which == 0) tuning.rows = {a, b};
-  if (which == 1) tuning.many_layers = tuning.layers = {a, b};
-  if (which == 2) tuning.short_rows = {a, b};
-  if (which == 3) tuning.dropping_width = a;
-  if (which == 9) tuning = {};
-}
-#endif
 
 Pass choose_pass(const Plan& plan, const Feed& feed, unsigned first, unsigned multiprocessors) {
   const std::span<const Step> steps = plan.steps().subspan(first);
@@ -70,8 +59,10 @@ Pass choose_pass(const Plan& plan, const Feed& feed, unsigned first, unsigned mu
   // With at most a tile for each multiprocessor, nothing is gained by stopping short of the tile's root.
   const bool is_narrow = share <= max_summit_width;
   const u64 least_width = steps[0].nodes <= tuning.last_block_nodes ? tuning.last_block_nodes : 32;
-  Tiling tiling = is_narrow ? Tiling{static_cast<u32>(std::max(std::bit_ceil(share), least_width)), max_tile_steps} : wide_tiling(plan, first, share);
-  if (to_stored > tiling.steps) tiling = {needs_cache(feed) ? tuning.cached_dropping_width : tuning.dropping_width, to_stored};
+  Tiling tiling = is_narrow ? Tiling{static_cast<u32>(std::max(std::bit_ceil(share), least_width)), max_tile_steps}
+                            : wide_tiling(plan, first, share);
+  if (to_stored > tiling.steps)
+    tiling = {needs_cache(feed) ? tuning.cached_dropping_width : tuning.dropping_width, to_stored};
   const u64 width = std::min<u64>(std::max(tiling.width, 1U << (to_stored - 1)), std::bit_ceil(steps[0].nodes));
 
   Pass pass{first, 1, static_cast<u32>(width)};
@@ -80,8 +71,10 @@ Pass choose_pass(const Plan& plan, const Feed& feed, unsigned first, unsigned mu
     // Injected rows get a wide launch of their own.
     if (!next.follows(steps[pass.steps - 1]) || (!is_narrow && pass.steps >= to_stored && next.matrices > 0)) break;
   }
-  const bool has_rows = std::ranges::any_of(steps.first(pass.steps), [](const Step& step) { return step.matrices > 0; });
-  pass.is_summit = is_narrow && !has_rows && to_stored == 1 && !plan.scheme().sorts_pairs() && !plan.scheme().rules().tags;
+  const bool has_rows =
+      std::ranges::any_of(steps.first(pass.steps), [](const Step& step) { return step.matrices > 0; });
+  pass.is_summit =
+      is_narrow && !has_rows && to_stored == 1 && !plan.scheme().sorts_pairs() && !plan.scheme().rules().tags;
   return pass;
 }
 

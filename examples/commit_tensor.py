@@ -7,15 +7,32 @@ import cupy
 
 
 class Scheme(Structure):
-    _fields_ = [("name", c_char_p), ("hash", c_char_p), ("key", c_char_p), ("partition_bytes", c_uint64),
-                ("cap_height", c_uint32), ("lift", c_uint32), ("prehashed", c_uint32), ("sorted_pairs", c_uint32)]
+    _fields_ = [
+        ("name", c_char_p),
+        ("hash", c_char_p),
+        ("key", c_char_p),
+        ("partition_bytes", c_uint64),
+        ("cap_height", c_uint32),
+        ("lift", c_uint32),
+        ("prehashed", c_uint32),
+        ("sorted_pairs", c_uint32),
+    ]
 
 
 class Matrix(Structure):
-    _fields_ = [("data", c_void_p), ("rows", c_uint64), ("columns", c_uint64), ("row_stride", c_int64),
-                ("column_stride", c_int64), ("tree_stride", c_int64), ("element_bytes", c_uint32),
-                ("encoding", c_uint32), ("rows_per_leaf", c_uint32), ("is_bit_reversed", c_uint32),
-                ("is_column_table", c_uint32)]
+    _fields_ = [
+        ("data", c_void_p),
+        ("rows", c_uint64),
+        ("columns", c_uint64),
+        ("row_stride", c_int64),
+        ("column_stride", c_int64),
+        ("tree_stride", c_int64),
+        ("element_bytes", c_uint32),
+        ("encoding", c_uint32),
+        ("rows_per_leaf", c_uint32),
+        ("is_bit_reversed", c_uint32),
+        ("is_column_table", c_uint32),
+    ]
 
 
 class Place(Structure):
@@ -27,8 +44,20 @@ class Buffer(Structure):
 
 
 class Sizes(Structure):
-    _fields_ = [(name, c_uint64) for name in ("leaves", "digest_bytes", "node_bytes", "scratch_bytes", "cap_offset",
-                                              "cap_bytes", "tree_bytes", "row_bytes", "path_bytes")]
+    _fields_ = [
+        (name, c_uint64)
+        for name in (
+            "leaves",
+            "digest_bytes",
+            "node_bytes",
+            "scratch_bytes",
+            "cap_offset",
+            "cap_bytes",
+            "tree_bytes",
+            "row_bytes",
+            "path_bytes",
+        )
+    ]
 
 
 def commit(library: CDLL, tensor: cupy.ndarray) -> bytes:
@@ -48,7 +77,7 @@ def commit(library: CDLL, tensor: cupy.ndarray) -> bytes:
         matrix = Matrix(tensor.data.ptr, rows, columns, *tensor.strides, 0, tensor.itemsize)
         place = Place(on_gpu=1, stream=cupy.cuda.get_current_stream().ptr)
         check(library.merklize_build(plan, byref(matrix), Buffer(nodes.data.ptr, nodes.size), Buffer(), place))
-        return bytes(nodes[sizes.cap_offset:].get())
+        return bytes(nodes[sizes.cap_offset :].get())
     finally:
         library.merklize_plan_destroy(plan)
 

@@ -35,7 +35,8 @@ int main() {
     grind<<<blocks, threads>>>(seed, first);
     first += u64{blocks} * threads;
     const cudaError_t launched = cudaGetLastError();
-    if (const cudaError_t status = launched == cudaSuccess ? cudaDeviceSynchronize() : launched; status != cudaSuccess) {
+    if (const cudaError_t status = launched == cudaSuccess ? cudaDeviceSynchronize() : launched;
+        status != cudaSuccess) {
       std::printf("%s\n", cudaGetErrorString(status));
       return 3;
     }

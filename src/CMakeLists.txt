@@ -16,3 +16,6 @@ endif()
 target_link_libraries(merklize_cpu PUBLIC merklize::verify PRIVATE Threads::Threads)
 # Each of these is long enough to be a job of its own.
 set_source_files_properties(cpu/portable.cpp cpu/avx2.cpp cpu/avx512.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# GCC otherwise leaves each mix of a round as one chain, and the processor cannot see far enough to overlap them.
+set_source_files_properties(cpu/avx2.cpp cpu/avx512.cpp PROPERTIES
+                            COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")

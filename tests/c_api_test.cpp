@@ -10,14 +10,28 @@ merklize_buffer to_c(Buffer buffer) { return {buffer.data(), buffer.size()}; }
 
 merklize_scheme to_c(const Scheme& scheme) {
   // The names are string literals, so they end in a zero.
-  return {scheme.rules().name.data(), info(scheme.hash.id).name.data(),  // NOLINT(bugprone-suspicious-stringview-data-usage)
-          scheme.hash.key ? scheme.hash.key->data() : nullptr, scheme.partition_bytes, scheme.cap_height, scheme.lift.value_or(0),
-          scheme.prehashed ? 1U : 0U, scheme.sorted_pairs ? 1U : 0U};
+  return {scheme.rules().name.data(),
+          info(scheme.hash.id).name.data(),  // NOLINT(bugprone-suspicious-stringview-data-usage)
+          scheme.hash.key ? scheme.hash.key->data() : nullptr,
+          scheme.partition_bytes,
+          scheme.cap_height,
+          scheme.lift.value_or(0),
+          scheme.prehashed ? 1U : 0U,
+          scheme.sorted_pairs ? 1U : 0U};
 }
 
 merklize_matrix to_c(const Matrix& matrix) {
-  return {matrix.data, matrix.rows, matrix.columns, matrix.row_stride, matrix.column_stride, matrix.tree_stride, matrix.element_bytes,
-          static_cast<u32>(matrix.encoding), 1U << matrix.log_rows_per_leaf, matrix.is_bit_reversed ? 1U : 0U, matrix.layout == Layout::column_table ? 1U : 0U};
+  return {matrix.data,
+          matrix.rows,
+          matrix.columns,
+          matrix.row_stride,
+          matrix.column_stride,
+          matrix.tree_stride,
+          matrix.element_bytes,
+          static_cast<u32>(matrix.encoding),
+          1U << matrix.log_rows_per_leaf,
+          matrix.is_bit_reversed ? 1U : 0U,
+          matrix.layout == Layout::column_table ? 1U : 0U};
 }
 
 class CApi : public OnEveryBackend {
@@ -33,24 +47,37 @@ class CApi : public OnEveryBackend {
     }
     merklize_plan* made = nullptr;
     merklize_sizes sizes{};
-    ASSERT_EQ(merklize_plan_create(&scheme, shape.data(), shape.size(), sample.options.dropped_layers, sample.options.trees, &made, &sizes), MERKLIZE_OK);
+    ASSERT_EQ(merklize_plan_create(&scheme, shape.data(), shape.size(), sample.options.dropped_layers,
+                                   sample.options.trees, &made, &sizes),
+              MERKLIZE_OK);
     const std::unique_ptr<merklize_plan, decltype(&merklize_plan_destroy)> plan(made, merklize_plan_destroy);
     const merklize_place place{GetParam() == "gpu" ? 1U : 0U, 2, nullptr};
     const Buffer nodes = backend().poisoned(sizes.node_bytes);
-    ASSERT_EQ(merklize_build(made, sources.data(), to_c(nodes), to_c(backend().poisoned(sizes.scratch_bytes)), place), MERKLIZE_OK) << merklize_message();
+    ASSERT_EQ(merklize_build(made, sources.data(), to_c(nodes), to_c(backend().poisoned(sizes.scratch_bytes)), place),
+              MERKLIZE_OK)
+        << merklize_message();
     const Bytes host_nodes = backend().get(nodes);
     ASSERT_TRUE(host_nodes == backend().get(built.nodes));
 
     const std::vector<u64> positions = {2 * sizes.leaves - 1, random_.below(2 * sizes.leaves)};
     const Buffer rows = backend().poisoned(2 * sizes.row_bytes);
     const Buffer paths = backend().poisoned(2 * sizes.path_bytes);
-    merklize_opening opening{backend().put_all<const u64>(positions).data(), 2, sample.options.trees - 1, 1, to_c(rows), to_c(paths), backend().put_all<u32>({0}).data()};
+    merklize_opening opening{backend().put_all<const u64>(positions).data(),
+                             2,
+                             sample.options.trees - 1,
+                             1,
+                             to_c(rows),
+                             to_c(paths),
+                             backend().put_all<u32>({0}).data()};
     ASSERT_EQ(merklize_open(made, sources.data(), to_c(nodes), &opening, place), MERKLIZE_OK) << merklize_message();
 
     Bytes host_rows = backend().get(rows);
     Bytes host_paths = backend().get(paths);
     opening = {positions.data(), 2, 0, 1, to_c(host_rows), to_c(host_paths), nullptr};
-    expect_every_byte_checked({scheme, shape.data(), shape.size(), &host_nodes[(sample.options.trees - 1) * sizes.tree_bytes + sizes.cap_offset], sizes.cap_bytes}, opening);
+    expect_every_byte_checked(
+        {scheme, shape.data(), shape.size(),
+         &host_nodes[(sample.options.trees - 1) * sizes.tree_bytes + sizes.cap_offset], sizes.cap_bytes},
+        opening);
   }
 
   void expect_every_byte_checked(const merklize_commitment& commitment, merklize_opening opening) {

@@ -48,10 +48,21 @@ u64 free_memory() {
   return free;
 }
 
+/// What this process holds in the pool that the library allocates from. Other processes on the card do not count.
+u64 pooled_memory() {
+  ok(cudaDeviceSynchronize());
+  cudaMemPool_t pool = nullptr;
+  ok(cudaDeviceGetDefaultMemPool(&pool, 0));
+  u64 bytes = 0;
+  ok(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &bytes));
+  return bytes;
+}
+
 class Gpu : public OnGpu {
  protected:
   /// For sizes at which the oracle would be slow. `make` lays the matrices out over the same bytes on each device.
-  void expect_like_cpu(const Scheme& scheme, ByteView host, const u8* device, const PlanOptions& options, const std::function<std::vector<Matrix>(const u32*)>& make) {
+  void expect_like_cpu(const Scheme& scheme, ByteView host, const u8* device, const PlanOptions& options,
+                       const std::function<std::vector<Matrix>(const u32*)>& make) {
     const cpu::Tree expected(scheme, make(reinterpret_cast<const u32*>(host.data())), options);
     const OwnStream stream;
     ok(cudaDeviceSynchronize());
@@ -74,7 +85,8 @@ TEST_F(Gpu, SizesAroundEachChangeOfLaunch) {
     for (const u64 leaves : {boundary - 1, boundary, boundary + 1}) {
       const auto rows = [&](const u32* cells) { return std::vector{Matrix::row_major(cells, leaves, 8)}; };
       expect_like_cpu(Scheme::counted().with_prehashed_leaves(), host, device, {}, rows);
-      expect_like_cpu(Scheme::plonky3(), host, device, {.dropped_layers = static_cast<unsigned>(random_.below(7))}, rows);
+      expect_like_cpu(Scheme::plonky3(), host, device, {.dropped_layers = static_cast<unsigned>(random_.below(7))},
+                      rows);
     }
   }
 }
@@ -84,16 +96,32 @@ TEST_F(Gpu, WideLaunchesOfEveryKernel) {
   const Bytes host = random_.bytes(rows * 4 * 24);
   const u8* device = backend().put(host).data();
   for (const unsigned dropped : {0, 1, 5, 10}) {
-    const auto check = [&](const Scheme& scheme, const std::function<std::vector<Matrix>(const u32*)>& make) { expect_like_cpu(scheme, host, device, {dropped}, make); };
+    const auto check = [&](const Scheme& scheme, const std::function<std::vector<Matrix>(const u32*)>& make) {
+      expect_like_cpu(scheme, host, device, {dropped}, make);
+    };
     check(Scheme::counted(), [](const u32* p) { return std::vector{Matrix::column_major(p, rows - 3, 19)}; });
-    check(Scheme::plain(Hash::sha256, 3), [](const u32* p) { return std::vector{Matrix::column_major(p, 2 * rows, 5).bit_reversed().rows_per_leaf(2)}; });
-    check(Scheme::winterfell(Hash::blake3_192, 16), [](const u32* p) { return std::vector{Matrix::row_major(p, rows, 10)}; });
-    check(Scheme::stwo(), [](const u32* p) { return std::vector{Matrix::column_major(p, rows, 3), Matrix::column_major(p, 64, 40), Matrix::column_major(p, rows / 64, 30)}; });
-    check(Scheme::plonky3(Hash::keccak_u64), [](const u32* p) { return std::vector{Matrix::row_major(p, rows - 1, 3), Matrix::row_major(p, rows / 2, 5), Matrix::row_major(p, rows / 64, 7)}; });
-    check(Scheme::plonky3(), [](const u32* p) { return std::vector{Matrix::column_major(p, rows, 3).bit_reversed(), Matrix::column_major(p, rows / 2, 17).bit_reversed()}; });
+    check(Scheme::plain(Hash::sha256, 3), [](const u32* p) {
+      return std::vector{Matrix::column_major(p, 2 * rows, 5).bit_reversed().rows_per_leaf(2)};
+    });
+    check(Scheme::winterfell(Hash::blake3_192, 16),
+          [](const u32* p) { return std::vector{Matrix::row_major(p, rows, 10)}; });
+    check(Scheme::stwo(), [](const u32* p) {
+      return std::vector{Matrix::column_major(p, rows, 3), Matrix::column_major(p, 64, 40),
+                         Matrix::column_major(p, rows / 64, 30)};
+    });
+    check(Scheme::plonky3(Hash::keccak_u64), [](const u32* p) {
+      return std::vector{Matrix::row_major(p, rows - 1, 3), Matrix::row_major(p, rows / 2, 5),
+                         Matrix::row_major(p, rows / 64, 7)};
+    });
+    check(Scheme::plonky3(), [](const u32* p) {
+      return std::vector{Matrix::column_major(p, rows, 3).bit_reversed(),
+                         Matrix::column_major(p, rows / 2, 17).bit_reversed()};
+    });
   }
-  expect_like_cpu(Scheme::openzeppelin(), host, device, {}, [](const u32* p) { return std::vector{Matrix::row_major(p, rows - 1000, 16)}; });
-  expect_like_cpu(Scheme::counted(), host, device, {.trees = 70'001}, [](const u32* p) { return std::vector{Matrix::row_major(p, 3, 2).repeated_every(6)}; });
+  expect_like_cpu(Scheme::openzeppelin(), host, device, {},
+                  [](const u32* p) { return std::vector{Matrix::row_major(p, rows - 1000, 16)}; });
+  expect_like_cpu(Scheme::counted(), host, device, {.trees = 70'001},
+                  [](const u32* p) { return std::vector{Matrix::row_major(p, 3, 2).repeated_every(6)}; });
 }
 
 TEST_F(Gpu, AGraphBuildsAndOpensAgainOnNewData) {
@@ -105,10 +133,12 @@ TEST_F(Gpu, AGraphBuildsAndOpensAgainOnNewData) {
     return std::vector{Matrix::column_major(words, rows, 20), Matrix::column_major(words, rows / 32, 50)};
   };
   const Memory<u64> positions = backend().put_all<u64>({0, 0});
-  auto plan = std::make_unique<Plan>(Scheme::stwo(), shape_of(matrices(cells.data())), PlanOptions{.dropped_layers = 3});
+  auto plan =
+      std::make_unique<Plan>(Scheme::stwo(), shape_of(matrices(cells.data())), PlanOptions{.dropped_layers = 3});
   const Buffer nodes = backend().poisoned(plan->node_bytes());
   const Buffer scratch = backend().poisoned(plan->scratch_bytes());
-  const Openings openings{backend().poisoned(2 * plan->row_bytes()), backend().poisoned(2 * plan->path_bytes()), backend().put_all<u32>({9})};
+  const Openings openings{backend().poisoned(2 * plan->row_bytes()), backend().poisoned(2 * plan->path_bytes()),
+                          backend().put_all<u32>({9})};
   const Graph graph = capture(stream.get(), [&] {
     gpu::build_async(*plan, matrices(cells.data()), nodes, scratch, stream.get());
     gpu::open_async(*plan, matrices(cells.data()), nodes, {positions}, openings, stream.get());
@@ -125,7 +155,8 @@ TEST_F(Gpu, AGraphBuildsAndOpensAgainOnNewData) {
     ok(cudaGraphLaunch(executable, stream.get()));
     const cpu::Tree expected(Scheme::stwo(), matrices(data.data()), {.dropped_layers = 3});
     EXPECT_TRUE(std::ranges::equal(gpu::download(nodes, stream.get()), expected.nodes()));
-    EXPECT_TRUE(make_proof(expected.plan(), asked, backend().get(openings.rows), backend().get(openings.paths)) == expected.open(asked));
+    EXPECT_TRUE(make_proof(expected.plan(), asked, backend().get(openings.rows), backend().get(openings.paths)) ==
+                expected.open(asked));
   }
   ok(cudaGraphExecDestroy(executable));
 }
@@ -135,7 +166,9 @@ TEST_F(Gpu, LaunchesDoNotGrowWithTheNumberOfTrees) {
   const Matrix leaves = Matrix::row_major(backend().poisoned(u64{32} << 12).data(), 1 << 12, 32);
   const Buffer nodes = backend().poisoned(Plan(Scheme::counted(), shape_of(leaves), {.trees = 1000}).node_bytes());
   const auto launches = [&](u64 trees) {
-    const Graph graph = capture(stream.get(), [&] { gpu::build_async(Plan(Scheme::counted(), shape_of(leaves), {.trees = trees}), leaves, nodes, {}, stream.get()); });
+    const Graph graph = capture(stream.get(), [&] {
+      gpu::build_async(Plan(Scheme::counted(), shape_of(leaves), {.trees = trees}), leaves, nodes, {}, stream.get());
+    });
     std::size_t count = 0;
     ok(cudaGraphGetNodes(graph.get(), nullptr, &count));
     return count;
@@ -147,7 +180,10 @@ TEST_F(Gpu, DevicePinnedManagedAndPageableMemory) {
   const OwnStream stream;
   const Stored leaves = packed_rows(random_, 8, 40);
   const Proof expected = Oracle(Scheme::counted(), leaves.rows).proof({5});
-  const auto prove = [&](const void* memory) { return gpu::Tree(Scheme::counted(), Matrix::row_major(static_cast<const u8*>(memory), 8, 40), stream.get()).open({5}); };
+  const auto prove = [&](const void* memory) {
+    return gpu::Tree(Scheme::counted(), Matrix::row_major(static_cast<const u8*>(memory), 8, 40), stream.get())
+        .open({5});
+  };
   void* pinned = nullptr;
   void* managed = nullptr;
   ok(cudaMallocHost(&pinned, 320));
@@ -159,13 +195,15 @@ TEST_F(Gpu, DevicePinnedManagedAndPageableMemory) {
   }
   ok(cudaFreeHost(pinned));
   ok(cudaFree(managed));
-  EXPECT_REFUSED(prove(leaves.memory.data()), "a matrix must be in device, managed or pinned memory, not in pageable host memory");
+  EXPECT_REFUSED(prove(leaves.memory.data()),
+                 "a matrix must be in device, managed or pinned memory, not in pageable host memory");
 
   const Matrix matrix = leaves.place(backend());
   const Plan plan(Scheme::plain(), shape_of(matrix));
   Bytes host_nodes(plan.node_bytes());
   EXPECT_REFUSED(gpu::build_async(plan, matrix, host_nodes, {}, stream.get()), "the nodes must be in device");
-  EXPECT_REFUSED(gpu::build_async(plan, matrix, {backend().poisoned(500).data() + 4, 496}, {}, stream.get()), "multiple of 16 bytes");
+  EXPECT_REFUSED(gpu::build_async(plan, matrix, {backend().poisoned(500).data() + 4, 496}, {}, stream.get()),
+                 "multiple of 16 bytes");
 }
 
 TEST_F(Gpu, BuildsKeepTheirPlaceInTheStream) {
@@ -178,7 +216,8 @@ TEST_F(Gpu, BuildsKeepTheirPlaceInTheStream) {
   const gpu::DeviceBuffer roots(u64{1000} * 32, stream.get());
   Bytes expected;
   std::array<Bytes, 3> known;
-  for (u8 fill = 0; fill < 3; ++fill) known[fill] = cpu::Tree(Scheme::counted(), Matrix::chunks(Bytes(bytes, fill), 256)).commitment().root;
+  for (u8 fill = 0; fill < 3; ++fill)
+    known[fill] = cpu::Tree(Scheme::counted(), Matrix::chunks(Bytes(bytes, fill), 256)).commitment().root;
   for (u64 round = 0; round < 1000; ++round) {
     ok(cudaMemsetAsync(slow.data(), static_cast<int>(round % 3), slow.size(), stream.get()));
     gpu::build_async(plan, leaves, nodes, {}, stream.get());
@@ -198,7 +237,8 @@ TEST_F(Gpu, ThreadsOnTheirOwnStreamsShareNothing) {
     ok(cudaDeviceSynchronize());
     threads.emplace_back([&right, sources, root = sample.oracle().root()] {
       const OwnStream stream;
-      for (int round = 0; round < 50; ++round) right += gpu::Tree(Scheme::stwo(), sources, stream.get()).commitment().root == root ? 1 : 0;
+      for (int round = 0; round < 50; ++round)
+        right += gpu::Tree(Scheme::stwo(), sources, stream.get()).commitment().root == root ? 1 : 0;
     });
   }
   threads.clear();
@@ -211,10 +251,14 @@ TEST_F(Gpu, TenThousandBuildsLeakNothing) {
   ok(cudaDeviceSynchronize());
   const auto build = [&] { return gpu::Tree(Scheme::counted(), leaves, stream.get()); };
   const Commitment first = build().commitment();
-  const u64 before = free_memory();
+  const u64 before = pooled_memory();
+  {
+    const gpu::Tree held = build();
+    EXPECT_GT(pooled_memory(), before);
+  }
   for (int round = 0; round < 10'000; ++round) build();
   EXPECT_EQ(build().commitment(), first);
-  EXPECT_EQ(free_memory(), before);
+  EXPECT_EQ(pooled_memory(), before);
 }
 
 TEST_F(Gpu, ATreeLargerThanTheCardIsRefusedAndTheNextBuildWorks) {
@@ -236,7 +280,8 @@ class LargeGpu : public Gpu {
  protected:
   void SetUp() override {
     Gpu::SetUp();
-    if (!IsSkipped() && !HasFailure() && free_memory() < u64{20} << 30) GTEST_SKIP() << "this needs 20 GiB of device memory";
+    if (!IsSkipped() && !HasFailure() && free_memory() < u64{20} << 30)
+      GTEST_SKIP() << "this needs 20 GiB of device memory";
   }
 };
 
@@ -247,7 +292,8 @@ TEST_F(LargeGpu, ColumnStridesPast32Bits) {
   for (const u64 stride : {(u64{1} << 30) - 1, u64{1} << 30, u64{1} << 31}) {
     const gpu::DeviceBuffer memory(4 * (2 * stride + 4), stream.get());
     auto* cells = reinterpret_cast<u32*>(memory.data());
-    for (u64 column = 0; column < 3; ++column) gpu::copy_async(cells + column * stride, &packed[4 * column], 16, stream.get());
+    for (u64 column = 0; column < 3; ++column)
+      gpu::copy_async(cells + column * stride, &packed[4 * column], 16, stream.get());
     const Matrix spread = Matrix::strided(cells, 4, 3, 1, static_cast<i64>(stride));
     EXPECT_EQ(gpu::Tree(Scheme::plain(), spread, stream.get()).commitment(), expected);
     gpu::copy_async(cells + 2 * stride + 3, packed.data(), 4, stream.get());
@@ -264,10 +310,12 @@ TEST_F(LargeGpu, AColumnMajorMatrixOfMoreThanTwoTo32Elements) {
   ok(cudaDeviceSynchronize());
   const OwnStream stream;
   const gpu::DeviceBuffer memory(4 * rows * columns, stream.get());
-  for (u64 column = 0; column < columns; ++column) gpu::copy_async(memory.data() + 4 * rows * column, source + 4 * column, 4 * rows, stream.get());
+  for (u64 column = 0; column < columns; ++column)
+    gpu::copy_async(memory.data() + 4 * rows * column, source + 4 * column, 4 * rows, stream.get());
   for (const unsigned dropped : {0, 5}) {
     expect_like_cpu(Scheme::plonky3(), host, memory.data(), {dropped}, [&](const u32* cells) {
-      return std::vector{static_cast<const void*>(cells) == host.data() ? Matrix::strided(cells, rows, columns, 1, 1) : Matrix::column_major(cells, rows, columns)};
+      return std::vector{static_cast<const void*>(cells) == host.data() ? Matrix::strided(cells, rows, columns, 1, 1)
+                                                                        : Matrix::column_major(cells, rows, columns)};
     });
   }
 }

@@ -15,7 +15,9 @@ Bytes from_openssl(const char* name, ByteView message, u64 output_bytes) {
   EXPECT_EQ(EVP_DigestInit(context.get(), hash), 1);
   EXPECT_EQ(EVP_DigestUpdate(context.get(), message.data(), message.size()), 1);
   const bool is_extendable = (EVP_MD_flags(hash) & EVP_MD_FLAG_XOF) != 0;
-  EXPECT_EQ(is_extendable ? EVP_DigestFinalXOF(context.get(), output.data(), output.size()) : EVP_DigestFinal(context.get(), output.data(), nullptr), 1);
+  EXPECT_EQ(is_extendable ? EVP_DigestFinalXOF(context.get(), output.data(), output.size())
+                          : EVP_DigestFinal(context.get(), output.data(), nullptr),
+            1);
   return output;
 }
 
@@ -54,7 +56,8 @@ TEST(Hashes, KnownDigests) {
   EXPECT_EQ(to_hex(digest_of(Hash::sha3_256, a)), "80084bf2fba02475726feb2cab2d8215eab14bc6bdd8bfb2c8151257032ecd8b");
   EXPECT_EQ(to_hex(digest_of(Hash::blake3, {})), "af1349b9f5f9a1a6a0404dea36dcc9499bcb25c9adc112b7cc9a93cae41f3262");
   EXPECT_EQ(to_hex(digest_of(Hash::blake3_192, {})), "af1349b9f5f9a1a6a0404dea36dcc9499bcb25c9adc112b7");
-  EXPECT_EQ(to_hex(digest_of(Hash::blake2b_256, {})), "0e5751c026e543b2e8ab2eb06099daa1d1e5df47778f7787faab45cdf12fe3a8");
+  EXPECT_EQ(to_hex(digest_of(Hash::blake2b_256, {})),
+            "0e5751c026e543b2e8ab2eb06099daa1d1e5df47778f7787faab45cdf12fe3a8");
 }
 
 TEST(Hashes, IncrementalAgreesWithOneShot) {
@@ -87,10 +90,14 @@ class Batches : public OnEveryBackend {
 };
 
 TEST_P(Batches, RandomLengthsAgreeWithOpenSsl) {
-  for (const auto& [hash, name] : {std::pair{Hash::sha256, "SHA256"}, {Hash::sha3_256, "SHA3-256"}, {Hash::shake128, "SHAKE128"}, {Hash::blake2s_256, "BLAKE2s256"}}) {
+  for (const auto& [hash, name] : {std::pair{Hash::sha256, "SHA256"},
+                                   {Hash::sha3_256, "SHA3-256"},
+                                   {Hash::shake128, "SHAKE128"},
+                                   {Hash::blake2s_256, "BLAKE2s256"}}) {
     for (int round = 0; round < 30; ++round) {
       const u64 output_bytes = hash == Hash::shake128 && round > 5 ? 1 + random_.below(700) : 32;
-      const Stored rows = round % 2 == 0 ? ragged_rows(random_, 40, 400) : packed_rows(random_, random_.below(40), random_.below(1500));
+      const Stored rows =
+          round % 2 == 0 ? ragged_rows(random_, 40, 400) : packed_rows(random_, random_.below(40), random_.below(1500));
       Bytes expected;
       for (const Bytes& row : rows.rows[0]) expected = expected + from_openssl(name, row, output_bytes);
       ASSERT_EQ(to_hex(hash_rows(hash, rows, output_bytes)), to_hex(expected)) << name;
@@ -104,10 +111,12 @@ TEST_P(Batches, EveryHashRowLengthAndOutputLength) {
       for (const u64 output_bytes : {u64{function.digest_bytes()}, u64{1}, u64{64}, u64{337}}) {
         if (output_bytes != function.digest_bytes() && !info(function.id).extendable) continue;
         const u64 count = row_bytes > 2000 ? 3 : 33 + random_.below(2);
-        const Stored rows = row_bytes == 0 || random_.one_in(2) ? packed_rows(random_, count, row_bytes) : random_layout(random_, count, row_bytes);
+        const Stored rows = row_bytes == 0 || random_.one_in(2) ? packed_rows(random_, count, row_bytes)
+                                                                : random_layout(random_, count, row_bytes);
         Bytes expected;
         for (const Bytes& row : rows.rows[0]) expected = expected + in_pieces(function, row, output_bytes, random_);
-        ASSERT_EQ(to_hex(hash_rows(function, rows, output_bytes)), to_hex(expected)) << info(function.id).name << " " << row_bytes;
+        ASSERT_EQ(to_hex(hash_rows(function, rows, output_bytes)), to_hex(expected))
+            << info(function.id).name << " " << row_bytes;
       }
     }
   }

@@ -16,7 +16,9 @@ class Pitfalls : public OnEveryBackend {
     return {backend(), scheme, {Matrix::ragged(backend().put(bytes), backend().put_all<const u64>(offsets))}};
   }
 
-  Bytes root(const Scheme& scheme, const Matrix& matrix) { return Built(backend(), scheme, {matrix}).commitment().root; }
+  Bytes root(const Scheme& scheme, const Matrix& matrix) {
+    return Built(backend(), scheme, {matrix}).commitment().root;
+  }
 
   Random random_{6};
 };
@@ -25,7 +27,8 @@ TEST_P(Pitfalls, LeavesAtAnyAddress) {
   const Stored leaves = packed_rows(random_, 5, 33);
   for (const u64 offset : {1, 4, 8}) {
     const u8* base = backend().put(Bytes(offset) + leaves.memory).data();
-    EXPECT_EQ(root(Scheme::counted(), Matrix::row_major(base + offset, 5, 33)), Oracle(Scheme::counted(), leaves.rows).root());
+    EXPECT_EQ(root(Scheme::counted(), Matrix::row_major(base + offset, 5, 33)),
+              Oracle(Scheme::counted(), leaves.rows).root());
   }
 }
 
@@ -33,7 +36,8 @@ TEST_P(Pitfalls, BitReversalComesBeforeRowsAreJoined) {
   const auto cells = backend().put_all<const u32>({0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16, 17});
   const Built built(backend(), Scheme::plain(), {Matrix::column_major(cells, 8, 2).bit_reversed().rows_per_leaf(2)});
   const auto leaf = [](u8 first, u8 second) {
-    return Bytes{first, 0, 0, 0, static_cast<u8>(10 + first), 0, 0, 0, second, 0, 0, 0, static_cast<u8>(10 + second), 0, 0, 0};
+    return Bytes{first,  0, 0, 0, static_cast<u8>(10 + first),  0, 0, 0,
+                 second, 0, 0, 0, static_cast<u8>(10 + second), 0, 0, 0};
   };
   const Rows expected = {leaf(0, 4), leaf(2, 6), leaf(1, 5), leaf(3, 7)};
   EXPECT_EQ(built.prove({0, 1, 2, 3}).leaves, expected);
@@ -59,7 +63,8 @@ TEST_P(Pitfalls, AValueMovedAcrossARowBoundary) {
   const Built built(backend(), {Scheme::plonky3(), {packed_rows(random_, 4, 12), packed_rows(random_, 2, 8)}});
   Proof proof = built.prove({3});
   EXPECT_FALSE(verify({Scheme::plonky3(), {{4, 8}, {2, 12}}, built.commitment().root}, proof));
-  EXPECT_TRUE(mentions(verify({Scheme::plonky3(), {{4, 12}, {3, 8}}, built.commitment().root}, proof).reason, "no tree has this shape"));
+  EXPECT_TRUE(mentions(verify({Scheme::plonky3(), {{4, 12}, {3, 8}}, built.commitment().root}, proof).reason,
+                       "no tree has this shape"));
   std::rotate(proof.leaves[0].begin() + 8, proof.leaves[0].begin() + 12, proof.leaves[0].end());
   EXPECT_FALSE(verify(built.commitment(), proof));
 }
@@ -95,7 +100,8 @@ TEST_P(Pitfalls, AProofOfNothing) {
 TEST_P(Pitfalls, ANodePosingAsALeaf) {
   const Built built = build(Scheme::counted(), {{1}, {2}, {3}, {4}});
   const Bytes layers = backend().get(built.nodes);
-  Proof forged{.leaf_count = 2, .indices = {0}, .leaves = {{&layers[0], &layers[64]}}, .siblings = {&layers[160], &layers[192]}};
+  Proof forged{
+      .leaf_count = 2, .indices = {0}, .leaves = {{&layers[0], &layers[64]}}, .siblings = {&layers[160], &layers[192]}};
   EXPECT_FALSE(verify({Scheme::counted(), {}, built.commitment().root}, forged));
   // The same forgery passes under `plain` if the verifier takes the forger's count, which is why it must be told.
   forged.format = Format::plain;
@@ -106,7 +112,8 @@ TEST_P(Pitfalls, ANodePosingAsALeaf) {
 TEST_P(Pitfalls, ARepeatedLastLeafOrATrailingZero) {
   for (const Scheme& scheme : {Scheme::counted(), Scheme::plain(), Scheme::rfc6962(), Scheme::openzeppelin()}) {
     EXPECT_NE(build(scheme, {{1}, {2}, {3}}).commitment().root, build(scheme, {{1}, {2}, {3}, {3}}).commitment().root);
-    EXPECT_NE(root(scheme, Matrix::chunks(backend().put(Bytes{7, 7}), 4)), root(scheme, Matrix::chunks(backend().put(Bytes{7, 7, 0}), 4)));
+    EXPECT_NE(root(scheme, Matrix::chunks(backend().put(Bytes{7, 7}), 4)),
+              root(scheme, Matrix::chunks(backend().put(Bytes{7, 7, 0}), 4)));
   }
 }
 
@@ -130,7 +137,8 @@ TEST(Rules, OptionsGoOnlyWithTheirSchemes) {
   EXPECT_REFUSED(check_scheme(Scheme::plonky3(Hash::sha256)), "it takes blake3, keccak256, keccak-u64");
   EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::keccak256)), "it takes blake3, sha3-256, blake3-192");
   EXPECT_REFUSED(check_scheme(Scheme::counted({Hash::blake3_192, Key{}})), "takes no key");
-  EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::blake3, 8).with_prehashed_leaves()), "partition size with prehashed");
+  EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::blake3, 8).with_prehashed_leaves()),
+                 "partition size with prehashed");
   const auto formats_that_take = [](void (*add)(Scheme&)) {
     std::string names;
     for (const Preset& rules : all_presets) {
@@ -149,7 +157,9 @@ TEST(Rules, OptionsGoOnlyWithTheirSchemes) {
 }
 
 TEST(Rules, ShapesThatMakeNoTree) {
-  const auto plan = [](const Scheme& scheme, const Shape& shape, const PlanOptions& options = {}) { return Plan(scheme, shape, options); };
+  const auto plan = [](const Scheme& scheme, const Shape& shape, const PlanOptions& options = {}) {
+    return Plan(scheme, shape, options);
+  };
   EXPECT_REFUSED(plan(Scheme::plain(), {{0, 4}}), "at least 1 leaf");
   EXPECT_REFUSED(plan(Scheme::plain(), {{4, 4}, {2, 4}}), "equally tall");
   EXPECT_REFUSED(plan(Scheme::plain(), {{4, 4}, {4, 0}}), "above zero");
@@ -175,7 +185,8 @@ TEST(Rules, MatricesThatContradictThemselves) {
   EXPECT_REFUSED(Matrix::row_major(cells, 6, 2).rows_per_leaf(4).shape(), "do not divide");
   EXPECT_REFUSED(Matrix::row_major(cells, 6, 2).encoded_as(Encoding::goldilocks).shape(), "limbs of 8 bytes");
   EXPECT_REFUSED(Matrix::chunks(cells, 0), "leaf size");
-  EXPECT_REFUSED(cpu::Tree(Scheme::counted(), Matrix::ragged(cells, std::vector<u64>{0, 49})), "runs from 0 to 49 of 48 bytes");
+  EXPECT_REFUSED(cpu::Tree(Scheme::counted(), Matrix::ragged(cells, std::vector<u64>{0, 49})),
+                 "runs from 0 to 49 of 48 bytes");
 }
 
 TEST(Offsets, ColumnStridesPast32BitsOnTheCpu) {

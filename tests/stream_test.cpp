@@ -18,7 +18,8 @@ Input input_of(ByteView bytes, bool is_sized) {
   return {read, is_sized ? std::optional(bytes.size()) : std::nullopt};
 }
 
-void expect_like_whole_build(const Committed& done, const Scheme& scheme, const Matrix& leaves, const std::vector<u64>& positions) {
+void expect_like_whole_build(const Committed& done, const Scheme& scheme, const Matrix& leaves,
+                             const std::vector<u64>& positions) {
   const cpu::Tree whole(scheme, leaves);
   EXPECT_EQ(to_hex(done.commitment.root), to_hex(whole.commitment().root));
   EXPECT_EQ(done.commitment.shape, count_of_leaves(leaves.rows));
@@ -34,9 +35,12 @@ class Streams : public OnEveryBackend {
 
   /// One that the count allows.
   Scheme some_scheme(u64 leaves) {
-    const Scheme scheme = random_.pick({Scheme::counted(), Scheme::rfc6962(), Scheme::plain(Hash::blake3_192).with_sorted_pairs(),
-                                        Scheme::plain(Hash::blake3, static_cast<unsigned>(1 + random_.below(8)))});
-    return refusal([&] { return geometry_of(scheme, count_of_leaves(leaves)); }) == refusal([] { return 0; }) ? scheme : some_scheme(leaves);
+    const Scheme scheme =
+        random_.pick({Scheme::counted(), Scheme::rfc6962(), Scheme::plain(Hash::blake3_192).with_sorted_pairs(),
+                      Scheme::plain(Hash::blake3, static_cast<unsigned>(1 + random_.below(8)))});
+    return refusal([&] { return geometry_of(scheme, count_of_leaves(leaves)); }) == refusal([] { return 0; })
+               ? scheme
+               : some_scheme(leaves);
   }
 
   Random random_{4};
@@ -46,7 +50,8 @@ TEST_P(Streams, BytesInPiecesOfAnySize) {
   Device device = backend().device();
   const u64 piece = device.piece_bytes();
   const Bytes all = random_.bytes(5 * piece);
-  for (const u64 size : {u64{0}, u64{1}, u64{4096}, piece - 1, piece, piece + 1, 2 * piece, 4 * piece - 1000, 4 * piece, 5 * piece - 7}) {
+  for (const u64 size : {u64{0}, u64{1}, u64{4096}, piece - 1, piece, piece + 1, 2 * piece, 4 * piece - 1000, 4 * piece,
+                         5 * piece - 7}) {
     for (const u64 leaf_bytes : {u64{100}, u64{1024}, piece / 4 + 1}) {
       const Matrix leaves = Matrix::chunks(ByteView(all).first(size), leaf_bytes);
       const Scheme scheme = some_scheme(leaves.rows);
@@ -54,7 +59,8 @@ TEST_P(Streams, BytesInPiecesOfAnySize) {
       SCOPED_TRACE(concat(scheme.rules().name, " cap ", scheme.cap_height, ", ", size, " by ", leaf_bytes));
       Stream stream(scheme, device, {leaf_bytes, positions});
       for (ByteView rest = ByteView(all).first(size); !rest.empty();) {
-        const ByteView next = rest.first(std::min<u64>(rest.size(), random_.below(random_.pick<u64>({100, piece, 8 * piece}))));
+        const ByteView next =
+            rest.first(std::min<u64>(rest.size(), random_.below(random_.pick<u64>({100, piece, 8 * piece}))));
         if (random_.one_in(3)) {
           stream.write(next);
         } else {
@@ -93,7 +99,8 @@ TEST_P(Streams, AFailureEndsTheStream) {
     EXPECT_REFUSED(stream.finish(), "finished or failed");
   }
   const Bytes bytes(100);
-  EXPECT_REFUSED(Stream(Scheme::counted(), device).write({input_of(bytes, true).read, 101}), "ended after 100 of its 101 bytes");
+  EXPECT_REFUSED(Stream(Scheme::counted(), device).write({input_of(bytes, true).read, 101}),
+                 "ended after 100 of its 101 bytes");
   EXPECT_REFUSED(Stream(Scheme::counted(), device, {.positions = {0}}).finish(), "no leaf 0 in a tree of 0");
   EXPECT_REFUSED(Stream(Scheme::plain(), device).finish(), "at least 1 leaf");
   EXPECT_REFUSED(Stream(Scheme::plonky3(), device), "built whole");
@@ -113,7 +120,8 @@ TEST_P(Streams, ShardsMergeIntoTheWholeTree) {
       std::vector<Shard> shards;
       for (const auto& ranges : split(scheme, count, parts)) {
         for (const LeafRange& range : ranges) {
-          const ByteView part = ByteView(bytes).subspan(10 * range.first, std::min(10 * range.count, bytes.size() - 10 * range.first));
+          const ByteView part =
+              ByteView(bytes).subspan(10 * range.first, std::min(10 * range.count, bytes.size() - 10 * range.first));
           shards.insert(shards.begin(), build_shard(scheme, device, range, input_of(part, true), {10, positions}));
         }
       }
@@ -126,7 +134,8 @@ MERKLIZE_ON_EVERY_BACKEND(Streams);
 
 TEST(Shards, MergingRefusesWhatIsNotOneTree) {
   const Scheme scheme = Scheme::counted();
-  const auto merged = [&](u64 leaves, std::initializer_list<LeafRange> ranges, const Scheme& rules = Scheme::counted()) {
+  const auto merged = [&](u64 leaves, std::initializer_list<LeafRange> ranges,
+                          const Scheme& rules = Scheme::counted()) {
     std::vector<Shard> shards;
     for (const LeafRange& range : ranges) shards.push_back({rules, range, Bytes(32)});
     return merge(rules.cap_height > 0 ? rules : scheme, leaves, shards);

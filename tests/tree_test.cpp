@@ -31,7 +31,8 @@ class Trees : public OnEveryBackend {
       const Oracle oracle = sample.oracle(tree);
       ASSERT_EQ(to_hex(built.commitment(tree).root), to_hex(oracle.root()));
       const u64 leaves = oracle.leaves();
-      if (leaves > 0) expect_proof(built, oracle, {leaves - 1, random.below(leaves), random.below(leaves), 0, leaves - 1}, tree);
+      if (leaves > 0)
+        expect_proof(built, oracle, {leaves - 1, random.below(leaves), random.below(leaves), 0, leaves - 1}, tree);
     }
   }
 
@@ -53,9 +54,11 @@ TEST_P(Trees, EveryPositionOfEverySmallTree) {
 }
 
 TEST_P(Trees, SizesAroundLanesWarpsBlocksAndTiles) {
-  for (const Scheme& scheme : {Scheme::counted(), Scheme::plonky3(Hash::keccak256), Scheme::plain().with_prehashed_leaves(), Scheme::openzeppelin()}) {
+  for (const Scheme& scheme : {Scheme::counted(), Scheme::plonky3(Hash::keccak256),
+                               Scheme::plain().with_prehashed_leaves(), Scheme::openzeppelin()}) {
     for (u64 boundary = 32; boundary <= 8192; boundary *= 2) {
-      for (const u64 leaves : {boundary - 1, boundary, boundary + 1}) expect_right(simple_sample(random_, scheme, leaves), random_);
+      for (const u64 leaves : {boundary - 1, boundary, boundary + 1})
+        expect_right(simple_sample(random_, scheme, leaves), random_);
     }
   }
 }
@@ -63,20 +66,25 @@ TEST_P(Trees, SizesAroundLanesWarpsBlocksAndTiles) {
 TEST_P(Trees, LeafSizesAroundBlocksAndChunks) {
   for (const Scheme& scheme : {Scheme::counted(), Scheme::counted(Hash::keccak256), Scheme::rfc6962()}) {
     for (const u64 boundary : {1, 55, 64, 136, 272, 1024, 2048, 3072, 16384, 33 * 1024}) {
-      for (const u64 bytes : {boundary - 1, boundary, boundary + 1}) expect_right({scheme, {packed_rows(random_, 19, bytes)}}, random_);
+      for (const u64 bytes : {boundary - 1, boundary, boundary + 1})
+        expect_right({scheme, {packed_rows(random_, 19, bytes)}}, random_);
     }
   }
 }
 
 TEST_P(Trees, RandomSchemesShapesAndLayouts) {
-  for (int i = 0; i < 500 && !HasFailure(); ++i) expect_right(random_sample(random_, i % 10 == 0 ? 2500 : 150), random_);
+  for (int i = 0; i < 500 && !HasFailure(); ++i)
+    expect_right(random_sample(random_, i % 10 == 0 ? 2500 : 150), random_);
 }
 
 TEST_P(Trees, FewLongLeaves) {
   for (const u64 leaves : {1, 2, 5, 16}) {
     for (const unsigned dropped : {0, 2}) {
       expect_right({Scheme::plonky3(), {packed_rows(random_, leaves, 300'000)}, {.dropped_layers = dropped}}, random_);
-      expect_right({Scheme::counted(Hash::blake3_192), {random_layout(random_, leaves, 20'000, 2), random_layout(random_, leaves, 4'100, 2)}, {dropped, 2}}, random_);
+      expect_right({Scheme::counted(Hash::blake3_192),
+                    {random_layout(random_, leaves, 20'000, 2), random_layout(random_, leaves, 4'100, 2)},
+                    {dropped, 2}},
+                   random_);
     }
   }
 }
@@ -95,7 +103,8 @@ TEST_P(Trees, ShortLastLeaf) {
 
 TEST_P(Trees, TheMostMatrices) {
   Sample sample{Scheme::stwo(), {}};
-  while (sample.matrices.size() < max_matrices) sample.matrices.push_back(random_layout(random_, 2 << random_.below(6), 4 + 4 * random_.below(3)));
+  while (sample.matrices.size() < max_matrices)
+    sample.matrices.push_back(random_layout(random_, 2 << random_.below(6), 4 + 4 * random_.below(3)));
   expect_right(sample, random_);
 }
 
@@ -116,15 +125,19 @@ TEST_P(Trees, OpeningKeepsQueryOrderAndReportsPositionsOutOfRange) {
     const Sample sample{Scheme::plain(), {packed_rows(random_, 64, 10)}, {.dropped_layers = dropped}};
     const Built built(backend(), sample);
     const auto open = [&](const std::vector<u64>& positions, u32 expected_status) {
-      const Openings openings{backend().poisoned(10 * positions.size()), backend().poisoned(built.plan.path_bytes() * positions.size()), backend().put_all<u32>({77})};
+      const Openings openings{backend().poisoned(10 * positions.size()),
+                              backend().poisoned(built.plan.path_bytes() * positions.size()),
+                              backend().put_all<u32>({77})};
       backend().open(built.plan, built.sources, built.nodes, {backend().put_all<const u64>(positions), 2}, openings);
       EXPECT_EQ(backend().get(openings.status), (Bytes{static_cast<u8>(expected_status), 0, 0, 0}));
       return std::pair(backend().get(openings.rows), backend().get(openings.paths));
     };
     const Proof five = sample.oracle().proof({5});
     const Proof last = sample.oracle().proof({63});
-    EXPECT_EQ(open({255, 20, 23}, 0), std::pair(last.leaves[0] + five.leaves[0] + five.leaves[0], last.siblings + five.siblings + five.siblings));
-    EXPECT_EQ(open({20, 256, ~u64{0}}, 2), std::pair(five.leaves[0] + Bytes(20), five.siblings + Bytes(2 * five.siblings.size())));
+    EXPECT_EQ(open({255, 20, 23}, 0), std::pair(last.leaves[0] + five.leaves[0] + five.leaves[0],
+                                                last.siblings + five.siblings + five.siblings));
+    EXPECT_EQ(open({20, 256, ~u64{0}}, 2),
+              std::pair(five.leaves[0] + Bytes(20), five.siblings + Bytes(2 * five.siblings.size())));
     EXPECT_EQ(open({}, 0), std::pair(Bytes(), Bytes()));
   }
 }
@@ -152,7 +165,8 @@ TEST_P(Trees, OneLayerInPlace) {
     backend().merklize(hash.hash, buffer, 401, 3, 299);
     for (u64 parent = 0; parent < 299; ++parent) {
       const u8* left = &expected[(401 + 2 * parent) * size];
-      const Oracle oracle(Scheme::plain(hash.hash).with_prehashed_leaves(), {{{left, left + size}, {left + size, left + 2 * size}}});
+      const Oracle oracle(Scheme::plain(hash.hash).with_prehashed_leaves(),
+                          {{{left, left + size}, {left + size, left + 2 * size}}});
       std::ranges::copy(oracle.root(), &expected[(3 + parent) * size]);
     }
     EXPECT_TRUE(backend().get(buffer) == expected) << hash.name;
@@ -166,9 +180,12 @@ TEST_P(Trees, BadCallsThrowBeforeAnythingIsWritten) {
   const Sample sample = simple_sample(random_, Scheme::plain(), 8);
   const Built built(backend(), sample);
   const Buffer nodes = backend().poisoned(479);
-  EXPECT_REFUSED(backend().build(built.plan, built.sources, nodes, {}), "480 bytes are needed for the nodes, but there are 479");
-  EXPECT_REFUSED(backend().build(Plan(sample.scheme, {{7, 20}}), built.sources, nodes, {}), "planned as 7 rows of 20 bytes, but has 8");
-  EXPECT_REFUSED(backend().build(Plan(sample.scheme, {{8, 20}, {8, 20}}), built.sources, nodes, {}), "for 2 matrices, not 1");
+  EXPECT_REFUSED(backend().build(built.plan, built.sources, nodes, {}),
+                 "480 bytes are needed for the nodes, but there are 479");
+  EXPECT_REFUSED(backend().build(Plan(sample.scheme, {{7, 20}}), built.sources, nodes, {}),
+                 "planned as 7 rows of 20 bytes, but has 8");
+  EXPECT_REFUSED(backend().build(Plan(sample.scheme, {{8, 20}, {8, 20}}), built.sources, nodes, {}),
+                 "for 2 matrices, not 1");
   EXPECT_EQ(backend().get(nodes), Bytes(479, 0xa5));
   EXPECT_REFUSED(built.prove({8}), "no leaf 8 in a tree of 8");
   EXPECT_REFUSED(built.prove({}), "at least one position");

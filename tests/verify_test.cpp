@@ -20,7 +20,9 @@ void change_contents(const Proof& proof, u64 size, Random& random, const Visit& 
     edit(changed);
     visit(what, changed);
   };
-  const auto flip = [&](Bytes& bytes, u64 first, u64 count) { bytes[first + random.below(count)] ^= 1 << random.below(8); };
+  const auto flip = [&](Bytes& bytes, u64 first, u64 count) {
+    bytes[first + random.below(count)] ^= 1 << random.below(8);
+  };
   for (u64 i = 0; i < proof.leaves.size(); ++i) {
     change("a longer leaf", [&](Proof& p) { p.leaves[i].push_back(0); });
     change("an index past 2^32", [&](Proof& p) { p.indices[i] += u64{1} << 32; });
@@ -43,8 +45,10 @@ void change_contents(const Proof& proof, u64 size, Random& random, const Visit& 
   change("another scheme", [&](Proof& p) { p.format = p.format == Format::plain ? Format::counted : Format::plain; });
   change("another hash", [&](Proof& p) { p.hash = p.hash == Hash::sha256 ? Hash::blake3 : Hash::sha256; });
   change("a hash that does not exist", [&](Proof& p) { p.hash = Hash{200}; });
-  change("one more flag", [&](Proof& p) { p.proof_flags.emplace(proof.proof_flags.value_or(std::vector<bool>())).push_back(true); });
-  change("one more byte of batch_proof", [&](Proof& p) { p.batch_proof = proof.batch_proof.value_or(Bytes()) + Bytes{0}; });
+  change("one more flag",
+         [&](Proof& p) { p.proof_flags.emplace(proof.proof_flags.value_or(std::vector<bool>())).push_back(true); });
+  change("one more byte of batch_proof",
+         [&](Proof& p) { p.batch_proof = proof.batch_proof.value_or(Bytes()) + Bytes{0}; });
   if (proof.batch_proof) change("no batch_proof", [&](Proof& p) { p.batch_proof.reset(); });
   for (u64 i = 0; proof.proof_flags && i < proof.proof_flags->size(); ++i) {
     change("a flipped flag", [&](Proof& p) { p.proof_flags.emplace(*proof.proof_flags)[i].flip(); });
@@ -71,7 +75,8 @@ void change_positions(const Proof& proof, const Oracle& oracle, const Visit& vis
 void expect_only_the_truth(Commitment commitment, const Proof& proof, const Oracle& oracle, Random& random) {
   const Scheme& scheme = commitment.scheme;
   const Needs needs = scheme.rules().needs;
-  if (needs != Needs::shape && commitment.shape.size() == 1) commitment.shape = needs == Needs::count ? count_of_leaves(proof.leaf_count) : Shape();
+  if (needs != Needs::shape && commitment.shape.size() == 1)
+    commitment.shape = needs == Needs::count ? count_of_leaves(proof.leaf_count) : Shape();
   const Verdict honest = verify(commitment, proof);
   ASSERT_TRUE(honest) << honest.reason;
   EXPECT_EQ(honest.claim == Claim::positions, !scheme.sorts_pairs());
@@ -89,7 +94,9 @@ void expect_only_the_truth(Commitment commitment, const Proof& proof, const Orac
   };
   change_contents(proof, scheme.digest_bytes(), random, expect_invalid);
   if (!scheme.sorts_pairs()) change_positions(proof, oracle, expect_invalid);
-  const u64 cap_entry = proof.indices[0] >> geometry_of(scheme, commitment.shape.empty() ? count_of_leaves(proof.leaf_count) : commitment.shape).top;
+  const u64 cap_entry =
+      proof.indices[0] >>
+      geometry_of(scheme, commitment.shape.empty() ? count_of_leaves(proof.leaf_count) : commitment.shape).top;
   commitment.root[cap_entry * scheme.digest_bytes() + random.below(scheme.digest_bytes())] ^= 1;
   expect_invalid("a flipped root", proof);
 }
@@ -128,8 +135,11 @@ TEST_F(Verifier, RandomTrees) {
     const u64 leaves = built.plan.leaves();
     const Proof proof = built.prove({random_.below(leaves), random_.below(leaves), leaves - 1});
     // Equal leaves make some changes harmless, and a sorted-pair leaf of two digests is refused outright.
-    const auto is_awkward = [&](const Bytes& leaf) { return leaf.size() < 8 || (sample.scheme.sorted_pairs && leaf.size() == 64); };
-    if (std::ranges::none_of(proof.leaves, is_awkward)) expect_only_the_truth(built.commitment(), proof, sample.oracle(), random_);
+    const auto is_awkward = [&](const Bytes& leaf) {
+      return leaf.size() < 8 || (sample.scheme.sorted_pairs && leaf.size() == 64);
+    };
+    if (std::ranges::none_of(proof.leaves, is_awkward))
+      expect_only_the_truth(built.commitment(), proof, sample.oracle(), random_);
   }
 }
 
@@ -147,8 +157,10 @@ TEST_F(Verifier, NeedsWhatTheSchemeDoesNotBind) {
 TEST_F(Verifier, SaysWhenTheProofIsForOtherRules) {
   const Built built(backend(), simple_sample(random_, Scheme::counted(Hash::sha256), 4));
   const Bytes root = built.commitment().root;
-  EXPECT_TRUE(mentions(verify({Scheme::counted(), {}, root}, built.prove({1})).reason, "the hash sha256, but the verifier's is blake3"));
-  EXPECT_TRUE(mentions(verify({Scheme::rfc6962(), count_of_leaves(4), root}, built.prove({1})).reason, "counted scheme"));
+  EXPECT_TRUE(mentions(verify({Scheme::counted(), {}, root}, built.prove({1})).reason,
+                       "the hash sha256, but the verifier's is blake3"));
+  EXPECT_TRUE(
+      mentions(verify({Scheme::rfc6962(), count_of_leaves(4), root}, built.prove({1})).reason, "counted scheme"));
 }
 
 TEST_F(Verifier, SortedPairsClaimNoMoreThanTheyShow) {
@@ -185,7 +197,8 @@ TEST_F(Verifier, APaddingSiblingMustBeZero) {
   const Built built(backend(), {Scheme::plonky3(), {four}});
   Proof proof = built.prove({2});
   proof.leaf_count = 3;
-  EXPECT_TRUE(mentions(verify({Scheme::plonky3(), {{3, 8}}, built.commitment().root}, proof).reason, "padding of layer 0 is not zero"));
+  EXPECT_TRUE(mentions(verify({Scheme::plonky3(), {{3, 8}}, built.commitment().root}, proof).reason,
+                       "padding of layer 0 is not zero"));
 }
 
 TEST_F(Verifier, APathAllocatesNothing) {

@@ -6,13 +6,19 @@
 
 namespace merklize::gpu {
 
-[[nodiscard]] __device__ __forceinline__ u64 queried_leaf(const PathQueries& queries) { return queries.positions[blockIdx.x] >> queries.shift; }
+[[nodiscard]] __device__ __forceinline__ u64 queried_leaf(const PathQueries& queries) {
+  return queries.positions[blockIdx.x] >> queries.shift;
+}
 
 template <class H>
 class AnyWalk {
  public:
   __device__ AnyWalk(const TileJob& job, const AnyRows& rows, u32 tree)
-      : job_(job), rows_(rows), tree_(tree), origin_(rows.walk == Walk::queries ? queried_leaf(rows.queries) & -u64{job.width} : u64{blockIdx.x} * job.width) {}
+      : job_(job),
+        rows_(rows),
+        tree_(tree),
+        origin_(rows.walk == Walk::queries ? queried_leaf(rows.queries) & -u64{job.width}
+                                           : u64{blockIdx.x} * job.width) {}
 
   [[nodiscard]] __device__ bool is_last() const { return origin_ + job_.width >= job_.nodes; }
 
@@ -25,12 +31,14 @@ class AnyWalk {
       const u32 log_subtrees = __ffs(static_cast<int>(job_.width)) - job_.steps;
       const u32 subtree = slot & ((1U << log_subtrees) - 1);
       const u32 within = slot >> log_subtrees;
-      const u64 root = reverse_bits((u64{blockIdx.x} << log_subtrees) + subtree, ceil_log2(job_.nodes) + 1 - job_.steps);
+      const u64 root =
+          reverse_bits((u64{blockIdx.x} << log_subtrees) + subtree, ceil_log2(job_.nodes) + 1 - job_.steps);
       slot = (subtree << height) + within;
       index = (root << height) + within;
     }
     return {index, job_.input + (i64{tree_} * job_.input_tree_stride + index * 2 * H::digest_bytes),
-            tree_ * job_.tree_stride + (index - turn.first_node) * H::digest_bytes, (slot - turn.first_node) * shared_pair_bytes(H::digest_bytes),
+            tree_ * job_.tree_stride + (index - turn.first_node) * H::digest_bytes,
+            (slot - turn.first_node) * shared_pair_bytes(H::digest_bytes),
             shared_offset<H>(slot) - shared_offset<H>(turn.first_node)};
   }
 
@@ -50,10 +58,12 @@ class AnyWalk {
 
 /// The state that leaf `index` begins with, and a reader at the same point.
 template <class H>
-__device__ __forceinline__ auto resume(const H& hash, const Resumed& resumed, MessageReader& reader, u64 tree, u64 index) {
+__device__ __forceinline__ auto resume(const H& hash, const Resumed& resumed, MessageReader& reader, u64 tree,
+                                       u64 index) {
   auto state = hash.template start<typename H::Scalar>();
   if (resumed.bytes > 0) {
-    state.chain = load_words<Chain>(resumed.states + (tree * resumed.tree_stride + lifted_row(index, resumed.lift) * sizeof(Chain)));
+    state.chain = load_words<Chain>(resumed.states +
+                                    (tree * resumed.tree_stride + lifted_row(index, resumed.lift) * sizeof(Chain)));
     state.bytes = resumed.bytes;
     reader.skip(resumed.bytes);
   }
@@ -80,7 +90,8 @@ struct AnyLeaves {
   }
 
   template <class H>
-  [[nodiscard]] __device__ __forceinline__ typename H::template Digest<> digest(const H& hash, u32 step, u64 tree, u64 index) const {
+  [[nodiscard]] __device__ __forceinline__ typename H::template Digest<> digest(const H& hash, u32 step, u64 tree,
+                                                                                u64 index) const {
     using Word = typename H::Scalar;
     MessageReader reader(&rows.segments[0], rows.messages[step], tree, index);
     if constexpr (Partitioned) {

@@ -11,7 +11,8 @@ __device__ void report_status(const GatherJob& job) {
   if (threadIdx.x == 0) first_outside = ~0U;
   __syncthreads();
   for (u32 query = threadIdx.x; query < job.count; query += blockDim.x) {
-    if (job.queries.positions[query] >> job.queries.shift >= job.nodes.geometry.leaves) atomicMin(&first_outside, query);
+    if (job.queries.positions[query] >> job.queries.shift >= job.nodes.geometry.leaves)
+      atomicMin(&first_outside, query);
   }
   __syncthreads();
   if (threadIdx.x == 0) *job.status = first_outside + 1;
@@ -38,7 +39,8 @@ __device__ void gather_rows(const GatherJob& job, u64 position, bool is_inside) 
     const Matrix& matrix = job.matrix[i];
     const u32 stored_bytes = static_cast<u32>(matrix.columns) * matrix.element_bytes;
     const u32 bytes = stored_bytes << matrix.log_rows_per_leaf;
-    const u64 index = opened_row(job.kind, job.nodes.geometry.leaves, matrix.rows >> matrix.log_rows_per_leaf, position);
+    const u64 index =
+        opened_row(job.kind, job.nodes.geometry.leaves, matrix.rows >> matrix.log_rows_per_leaf, position);
     for (u32 at = threadIdx.x; at < bytes; at += blockDim.x) {
       const Row row = locate_row(matrix, job.tree, index, at / stored_bytes);
       to[at] = is_inside && at % stored_bytes < row.bytes ? encoded_byte(matrix, row.offset, at % stored_bytes) : 0;
@@ -62,6 +64,8 @@ __global__ void __launch_bounds__(gather_threads) gather(const __grid_constant__
 
 }  // namespace
 
-void launch_gather(Launcher& launcher, const GatherJob& job) { launch(launcher, gather, {job.count + 1, 1, gather_threads}, job); }
+void launch_gather(Launcher& launcher, const GatherJob& job) {
+  launch(launcher, gather, {job.count + 1, 1, gather_threads}, job);
+}
 
 }  // namespace merklize::gpu

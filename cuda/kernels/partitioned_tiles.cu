@@ -3,7 +3,8 @@
 
 namespace merklize::gpu {
 
-void launch_partitioned_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const AnyRows& rows) {
+void launch_partitioned_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles,
+                              const AnyRows& rows) {
   with_hash(function, [&]<class H>(const H& hash) {
     if constexpr (may_partition<H>) launch_tiles(launcher, hash, tiles, AnyLeaves<true>{rows});
   });

@@ -9,7 +9,9 @@ namespace {
 
 constexpr unsigned long_row_threads = 256;
 
-__device__ __forceinline__ u8* output_for(const RowsJob& job, u64 tree, u64 index) { return job.output + (tree * job.tree_stride + index * job.output_bytes); }
+__device__ __forceinline__ u8* output_for(const RowsJob& job, u64 tree, u64 index) {
+  return job.output + (tree * job.tree_stride + index * job.output_bytes);
+}
 
 template <class Output>
 __device__ __forceinline__ void store_output(Output output, u8* to, u64 bytes) {
@@ -28,16 +30,19 @@ __device__ __forceinline__ void store_output(Output output, u8* to, u64 bytes) {
 }
 
 template <class H>
-__global__ void __launch_bounds__(plain_threads) extend_rows(const __grid_constant__ H hash, const RowsJob job, const __grid_constant__ AnyRows rows) {
+__global__ void __launch_bounds__(plain_threads)
+    extend_rows(const __grid_constant__ H hash, const RowsJob job, const __grid_constant__ AnyRows rows) {
   await_earlier_kernels();
   const u64 index = thread_of_grid();
   if (index >= job.count) return;
   MessageReader reader(&rows.segments[0], rows.messages[0], 0, index);
-  store_output(hash::read_message<typename H::Scalar, leaf_chunk_depth>(hash, reader, reader.length()), output_for(job, 0, index), job.output_bytes);
+  store_output(hash::read_message<typename H::Scalar, leaf_chunk_depth>(hash, reader, reader.length()),
+               output_for(job, 0, index), job.output_bytes);
 }
 
 template <class H>
-__global__ void __launch_bounds__(plain_threads) absorb_prefixes(const H hash, const RowsJob job, const __grid_constant__ AnyRows rows, const SharedPrefix prefix) {
+__global__ void __launch_bounds__(plain_threads)
+    absorb_prefixes(const H hash, const RowsJob job, const __grid_constant__ AnyRows rows, const SharedPrefix prefix) {
   await_earlier_kernels();
   const u64 tree = tree_of_block();
   const u64 row = thread_of_grid();
@@ -45,7 +50,8 @@ __global__ void __launch_bounds__(plain_threads) absorb_prefixes(const H hash, c
   const u64 leaf = first_leaf_of_row(row, prefix.lift);
   MessageReader reader(&rows.segments[0], rows.messages[0], tree, leaf);
   const auto state = resume(hash, rows.resumed, reader, tree, leaf);
-  store_words(output_for(job, tree, row), absorb_prefix<typename H::Scalar>(hash, state, reader, prefix.bytes - rows.resumed.bytes));
+  store_words(output_for(job, tree, row),
+              absorb_prefix<typename H::Scalar>(hash, state, reader, prefix.bytes - rows.resumed.bytes));
 }
 
 struct Spans {
@@ -56,7 +62,9 @@ struct Spans {
 };
 
 template <class H>
-__global__ void __launch_bounds__(long_row_threads) hash_long_rows(const __grid_constant__ H hash, const RowsJob job, const __grid_constant__ AnyRows rows, const Spans spans) {
+__global__ void __launch_bounds__(long_row_threads)
+    hash_long_rows(const __grid_constant__ H hash, const RowsJob job, const __grid_constant__ AnyRows rows,
+                   const Spans spans) {
   __shared__ Array<Chain, long_row_threads> chains;
   await_earlier_kernels();
   const u64 tree = tree_of_block();
@@ -68,7 +76,8 @@ __global__ void __launch_bounds__(long_row_threads) hash_long_rows(const __grid_
   typename H::template Output<u32> output{};
   if (threadIdx.x < subtrees) {
     reader.skip(start);
-    output = hash::read_chunks<u32, leaf_chunk_depth>(hash, reader, hash::smaller(spans.bytes, reader.length() - start), spans.first_chunk + start / H::chunk_bytes);
+    output = hash::read_chunks<u32, leaf_chunk_depth>(hash, reader, hash::smaller(spans.bytes, reader.length() - start),
+                                                      spans.first_chunk + start / H::chunk_bytes);
   }
   // Thread i holds subtree i. An odd one moves up as a chain, and the last to do so is joined before the root.
   Chain chain{};
@@ -97,20 +106,24 @@ void launch_extended_rows(Launcher& launcher, const HashFunction& function, cons
   });
 }
 
-void launch_prefix(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows, const SharedPrefix& prefix) {
+void launch_prefix(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows,
+                   const SharedPrefix& prefix) {
   with_hash(function, [&]<class H>(const H& hash) {
-    if constexpr (may_lift<H>) launch(launcher, absorb_prefixes<H>, thread_each(job.count, job.trees), hash, job, rows, prefix);
+    if constexpr (may_lift<H>)
+      launch(launcher, absorb_prefixes<H>, thread_each(job.count, job.trees), hash, job, rows, prefix);
   });
 }
 
-void launch_long_rows(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows, u32 message_bytes, std::optional<u64> first_chunk) {
+void launch_long_rows(Launcher& launcher, const HashFunction& function, const RowsJob& job, const AnyRows& rows,
+                      u32 message_bytes, std::optional<u64> first_chunk) {
   with_hash(function, [&]<class H>(const H& hash) {
     if constexpr (H::chunk_bytes > 0) {
       // As few threads as fill the card, since joining their subtrees leaves lanes idle.
       const u64 to_fill = u64{launcher.multiprocessors()} * 512 / (job.count * job.trees);
       const auto threads = static_cast<u32>(std::clamp<u64>(std::bit_ceil(to_fill), warp_threads, long_row_threads));
       const u32 span = std::max(std::bit_ceil((message_bytes - 1) / threads + 1), H::chunk_bytes);
-      launch(launcher, hash_long_rows<H>, {job.count, job.trees, threads}, hash, job, rows, Spans{span, first_chunk.has_value(), first_chunk.value_or(0)});
+      launch(launcher, hash_long_rows<H>, {job.count, job.trees, threads}, hash, job, rows,
+             Spans{span, first_chunk.has_value(), first_chunk.value_or(0)});
     }
   });
 }

@@ -28,13 +28,15 @@ __global__ void update_hasher(hash::Hasher<H>* hasher, const u8* bytes, u64 coun
 }  // namespace
 
 void launch_seal(Launcher& launcher, const HashFunction& function, const SealJob& job) {
-  with_hash(function, [&]<class H>(const H& hash) { launch(launcher, seal_trees<H>, thread_each(job.trees), hash, job); });
+  with_hash(function,
+            [&]<class H>(const H& hash) { launch(launcher, seal_trees<H>, thread_each(job.trees), hash, job); });
 }
 
 void launch_update(Launcher& launcher, const HashFunction& function, void* hasher, ConstBuffer bytes) {
   with_hash(function, [&]<class H>(const H&) {
     if constexpr (H::chunk_bytes == 0) {
-      launch(launcher, update_hasher<H>, thread_each(1), static_cast<hash::Hasher<H>*>(hasher), bytes.data(), u64{bytes.size()});
+      launch(launcher, update_hasher<H>, thread_each(1), static_cast<hash::Hasher<H>*>(hasher), bytes.data(),
+             u64{bytes.size()});
     }
   });
 }

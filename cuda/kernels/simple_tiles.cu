@@ -7,7 +7,8 @@ namespace {
 
 struct LineReader {
   template <unsigned Size>
-  __device__ __forceinline__ static const u8* load(Array<u32, Size>& words, u32 bytes, const u8* from, const SimpleRows& rows) {
+  __device__ __forceinline__ static const u8* load(Array<u32, Size>& words, u32 bytes, const u8* from,
+                                                   const SimpleRows& rows) {
     load_line(words, 0, bytes, from, rows.alignment);
     return from + 4 * Size;
   }
@@ -15,7 +16,8 @@ struct LineReader {
 
 struct ColumnReader {
   template <unsigned Size>
-  __device__ __forceinline__ static const u8* load(Array<u32, Size>& words, u32 bytes, const u8* from, const SimpleRows& rows) {
+  __device__ __forceinline__ static const u8* load(Array<u32, Size>& words, u32 bytes, const u8* from,
+                                                   const SimpleRows& rows) {
     return load_strided<4>(words, 0, bytes, from, rows.column_stride);
   }
 };
@@ -27,7 +29,8 @@ struct Leaves : NoRows {
 
   template <class H>
   [[nodiscard]] __device__ __forceinline__ auto digest(const H& hash, u32 /*step*/, u64 tree, u64 index) const {
-    const u8* next = rows.data + (static_cast<i64>(tree) * rows.tree_stride + static_cast<i64>(index) * rows.row_stride);
+    const u8* next =
+        rows.data + (static_cast<i64>(tree) * rows.tree_stride + static_cast<i64>(index) * rows.row_stride);
     const auto read = [&](auto& block, u32 bytes) {
       Array<u32, H::block_bytes / 4> words{};
       next = Reader::load(words, bytes, next, rows);
@@ -39,11 +42,13 @@ struct Leaves : NoRows {
 
 }  // namespace
 
-void launch_line_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const SimpleRows& rows) {
+void launch_line_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles,
+                       const SimpleRows& rows) {
   with_hash(function, [&](const auto& hash) { launch_tiles(launcher, hash, tiles, Leaves<LineReader>{{}, rows}); });
 }
 
-void launch_column_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles, const SimpleRows& rows) {
+void launch_column_tiles(Launcher& launcher, const HashFunction& function, const TileLaunch& tiles,
+                         const SimpleRows& rows) {
   with_hash(function, [&](const auto& hash) { launch_tiles(launcher, hash, tiles, Leaves<ColumnReader>{{}, rows}); });
 }
 

@@ -8,7 +8,8 @@ namespace merklize::gpu {
 namespace {
 
 template <class H>
-__global__ void __launch_bounds__(max_summit_width, 1) build_summit(const __grid_constant__ H hash, const __grid_constant__ SummitJob job) {
+__global__ void __launch_bounds__(max_summit_width, 1)
+    build_summit(const __grid_constant__ H hash, const __grid_constant__ SummitJob job) {
   using Digest = typename H::template Digest<>;
   constexpr u32 size = H::digest_bytes;
   // Layers take turns in two regions, of which the second is half as long.
@@ -63,10 +64,8 @@ __global__ void __launch_bounds__(max_summit_width, 1) build_summit(const __grid
 
 void launch_summit(Launcher& launcher, const HashFunction& function, const SummitJob& job) {
   with_hash(function, [&]<class H>(const H& hash) {
-#ifdef DEV
-  if constexpr (id_of<H> == Hash::blake3 || (DEV > 1 && (id_of<H> == Hash::keccak256 || id_of<H> == Hash::sha256)))
-#endif
-    launch(launcher, build_summit<H>, {(job.children - 1) / (2 * job.width) + 1, job.trees, std::max(job.width, warp_threads)}, hash, job);
+    launch(launcher, build_summit<H>,
+           {(job.children - 1) / (2 * job.width) + 1, job.trees, std::max(job.width, warp_threads)}, hash, job);
   });
 }
 

@@ -38,7 +38,8 @@ class NeighbourWalk {
   /// For each turn in order. Its index and input hold only in the first layer, which alone needs them.
   __device__ __forceinline__ Spot next(const Turn& turn, u32 thread) {
     asm("" : "+l"(next_.input));
-    const Spot spot{next_.index, next_.input, next_.output + u64{tile_} * turn.tile_bytes, thread * shared_pair_bytes(H::digest_bytes), next_.kept};
+    const Spot spot{next_.index, next_.input, next_.output + u64{tile_} * turn.tile_bytes,
+                    thread * shared_pair_bytes(H::digest_bytes), next_.kept};
     next_.index += tile_threads;
     next_.input += tile_threads * 2 * H::digest_bytes;
     return spot;
@@ -82,10 +83,12 @@ class Tile {
       u32 next = 0;
       if constexpr (Rows::has_leaves) {
         next = job_.first_turns;
-        take_turns<false>(0, next, [&](const Turn&, const Spot& spot) { return rows_.digest(hash_, 0, tree_, spot.index); });
+        take_turns<false>(0, next,
+                          [&](const Turn&, const Spot& spot) { return rows_.digest(hash_, 0, tree_, spot.index); });
         if (next == job_.turns) return;
       }
-      take_turns<true>(next, job_.turns, [&](const Turn& turn, const Spot& spot) { return parent(read_children(turn, spot)); });
+      take_turns<true>(next, job_.turns,
+                       [&](const Turn& turn, const Spot& spot) { return parent(read_children(turn, spot)); });
     }
   }
 
@@ -97,7 +100,8 @@ class Tile {
 
   /// Both children, or the only one.
   template <unsigned Count = 2>
-  [[nodiscard]] __device__ __forceinline__ Array<Digest, Count> read_children(const Turn& turn, const Spot& spot) const {
+  [[nodiscard]] __device__ __forceinline__ Array<Digest, Count> read_children(const Turn& turn,
+                                                                              const Spot& spot) const {
     const auto load = [](const u8* from) {
       Array<Digest, Count> children;
       MERKLIZE_UNROLL
@@ -105,7 +109,8 @@ class Tile {
       return children;
     };
     constexpr bool may_have_input = !Rows::has_leaves || Rows::template injects<H>;
-    if (may_have_input && turn.has(Turn::reads_input)) return load(static_cast<const u8*>(__cvta_global_to_generic(reinterpret_cast<std::size_t>(spot.input))));
+    if (may_have_input && turn.has(Turn::reads_input))
+      return load(static_cast<const u8*>(__cvta_global_to_generic(reinterpret_cast<std::size_t>(spot.input))));
     return load(shared() + (turn.children + spot.children));
   }
 
@@ -167,7 +172,9 @@ template <class H, class Rows>
 inline constexpr unsigned least_resident_tiles = sizeof(typename H::Scalar) == 4 && Rows::has_leaves ? 6 : 4;
 
 template <class H, class Rows>
-__global__ void __launch_bounds__(tile_threads, least_resident_tiles<H, Rows>) build_tiles(const __grid_constant__ H hash, const __grid_constant__ TileJob job, const __grid_constant__ Rows rows) {
+__global__ void __launch_bounds__(tile_threads, least_resident_tiles<H, Rows>)
+    build_tiles(const __grid_constant__ H hash, const __grid_constant__ TileJob job,
+                const __grid_constant__ Rows rows) {
   await_earlier_kernels();
   const u32 tree = job.first_tree + tree_of_block();
   if (tree < job.end_tree && rows.has_tile(job)) Tile<H, Rows>(hash, job, rows, tree).build();
@@ -175,10 +182,9 @@ __global__ void __launch_bounds__(tile_threads, least_resident_tiles<H, Rows>) b
 
 template <class H, class Rows>
 void launch_tiles(Launcher& launcher, const H& hash, const TileLaunch& tiles, const Rows& rows) {
-#ifdef DEV
-  if constexpr (id_of<H> == Hash::blake3 || (DEV > 1 && (id_of<H> == Hash::keccak256 || id_of<H> == Hash::sha256)))
-#endif
-  launch(launcher, build_tiles<H, Rows>, {tiles.tiles, tiles.job.end_tree - tiles.job.first_tree, tile_threads, tiles.shared_bytes}, hash, tiles.job, rows);
+  launch(launcher, build_tiles<H, Rows>,
+         {tiles.tiles, tiles.job.end_tree - tiles.job.first_tree, tile_threads, tiles.shared_bytes}, hash, tiles.job,
+         rows);
 }
 
 }  // namespace merklize::gpu

@@ -14,7 +14,8 @@ constexpr unsigned threads = 8;  // the length of the last codeword
 __global__ void evaluate(u64* codeword, u64 degree) {
   const u64 index = u64{blockIdx.x} * blockDim.x + threadIdx.x;
   const u64 x = point(index);
-  codeword[index] = x == 1 ? degree + 1 : multiply(add(power(x, degree + 1), modulus - 1), power(add(x, modulus - 1), modulus - 2));
+  codeword[index] =
+      x == 1 ? degree + 1 : multiply(add(power(x, degree + 1), modulus - 1), power(add(x, modulus - 1), modulus - 2));
 }
 
 __global__ void absorb_root(Transcript* transcript, merklize::TreeRef tree, bool is_first) {
@@ -44,17 +45,20 @@ Proof prove(u64 degree, cudaStream_t stream) {
   for (unsigned length = 1U << log_length; trees.size() < folds; codeword += length, length /= 2) {
     const gpu::Tree& tree = trees.emplace_back(scheme(), merklize::Matrix::row_major(codeword, length / 2, 2), stream);
     absorb_root<<<1, 1, 0, stream>>>(transcript.as<Transcript>().data(), tree.ref(), trees.size() == 1);
-    fold_codeword<<<length / 2 / threads, threads, 0, stream>>>(codeword, codeword + length, transcript.as<Transcript>().data());
+    fold_codeword<<<length / 2 / threads, threads, 0, stream>>>(codeword, codeword + length,
+                                                                transcript.as<Transcript>().data());
   }
 
   const gpu::DeviceBuffer positions(queries * sizeof(u64), stream);
   draw_positions<<<1, queries, 0, stream>>>(transcript.as<Transcript>().data(), codeword, positions.as<u64>().data());
   std::vector<gpu::Opened> opened;
-  for (unsigned round = 0; round < folds; ++round) opened.push_back(trees[round].open_async({.positions = positions.as<const u64>(), .shift = round}));
+  for (unsigned round = 0; round < folds; ++round)
+    opened.push_back(trees[round].open_async({.positions = positions.as<const u64>(), .shift = round}));
 
   Proof proof;
   for (unsigned round = 0; round < folds; ++round) {
-    proof.rounds.push_back({trees[round].commitment().root, gpu::download(opened[round].rows, stream), gpu::download(opened[round].paths, stream)});
+    proof.rounds.push_back({trees[round].commitment().root, gpu::download(opened[round].rows, stream),
+                            gpu::download(opened[round].paths, stream)});
   }
   std::memcpy(&proof.constant, gpu::download(std::span(codeword, 1), stream).data(), sizeof(u64));
   return proof;

@@ -27,7 +27,8 @@ MERKLIZE_INLINE u64 multiply(u64 a, u64 b) { return static_cast<u64>(Wide{a} * b
 
 MERKLIZE_INLINE u64 power(u64 base, u64 exponent) {
   u64 result = 1;
-  for (; exponent > 0; exponent /= 2, base = multiply(base, base)) result = exponent % 2 == 1 ? multiply(result, base) : result;
+  for (; exponent > 0; exponent /= 2, base = multiply(base, base))
+    result = exponent % 2 == 1 ? multiply(result, base) : result;
   return result;
 }
 
@@ -51,7 +52,9 @@ using Digest = Array<u32, 8>;
 struct Transcript {
   Digest state;
 
-  MERKLIZE_INLINE void absorb(const Digest& message) { state = merklize::hash::pair(merklize::hash::Blake3(), state, message); }
+  MERKLIZE_INLINE void absorb(const Digest& message) {
+    state = merklize::hash::pair(merklize::hash::Blake3(), state, message);
+  }
   MERKLIZE_INLINE void absorb(u64 value) { absorb(Digest{static_cast<u32>(value), static_cast<u32>(value >> 32)}); }
 
   [[nodiscard]] MERKLIZE_INLINE u64 draw(u32 number) const {

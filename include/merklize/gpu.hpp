@@ -1,8 +1,9 @@
 // The CUDA builder. It needs no nvcc to call, keeps no global state, and works on the current device.
 //
 // Memory is on that device, managed or pinned, unless its name says host. A free function that ends in _async only
-// enqueues work on the stream: it neither allocates nor waits, reads no host memory once it has returned, and can be captured
-// in a CUDA graph. Its memory must stay valid until the stream has run it. A bad call throws before any launch.
+// enqueues work on the stream: it neither allocates nor waits, reads no host memory once it has returned, and can be
+// captured in a CUDA graph. Its memory must stay valid until the stream has run it. A bad call throws before any
+// launch.
 #pragma once
 
 #include <cuda/stream_ref>

@@ -13,14 +13,14 @@
 #include "merklize/hash/sha256.hpp"
 
 // Every hash: its enumerator, its name in files and on the command line, and its type in merklize::hash.
-#define MERKLIZE_FOR_EACH_HASH(X)        \
-  X(blake3, "blake3", Blake3)            \
-  X(keccak256, "keccak256", Keccak256)   \
-  X(sha3_256, "sha3-256", Sha3_256)      \
-  X(shake128, "shake128", Shake128)      \
-  X(blake2b_256, "blake2b-256", Blake2b) \
-  X(blake2s_256, "blake2s-256", Blake2s) \
-  X(sha256, "sha256", Sha256)            \
+#define MERKLIZE_FOR_EACH_HASH(X)         \
+  X(blake3, "blake3", Blake3)             \
+  X(keccak256, "keccak256", Keccak256)    \
+  X(sha3_256, "sha3-256", Sha3_256)       \
+  X(shake128, "shake128", Shake128)       \
+  X(blake2b_256, "blake2b-256", Blake2b)  \
+  X(blake2s_256, "blake2s-256", Blake2s)  \
+  X(sha256, "sha256", Sha256)             \
   X(blake3_192, "blake3-192", Blake3_192) \
   X(keccak_u64, "keccak-u64", KeccakU64)
 
@@ -42,7 +42,14 @@ struct HashInfo {
 };
 
 #define MERKLIZE_INFO(id, name, type) \
-  HashInfo{Hash::id, name, hash::type::digest_bytes, hash::type::block_bytes, hash::type::chunk_bytes, hash::type::pads, hash::type::extendable, hash::type::takes_key},
+  HashInfo{Hash::id,                  \
+           name,                      \
+           hash::type::digest_bytes,  \
+           hash::type::block_bytes,   \
+           hash::type::chunk_bytes,   \
+           hash::type::pads,          \
+           hash::type::extendable,    \
+           hash::type::takes_key},
 inline constexpr std::array all_hashes = {MERKLIZE_FOR_EACH_HASH(MERKLIZE_INFO)};
 #undef MERKLIZE_INFO
 

@@ -45,8 +45,12 @@ struct Matrix {
   static Matrix strided(const T* data, u64 rows, u64 columns, i64 row_stride, i64 column_stride) {
     static_assert(sizeof(T) == 1 || sizeof(T) == 4 || sizeof(T) == 8 || sizeof(T) == 16);
     constexpr i64 bytes = sizeof(T);
-    return {.data = data, .rows = rows, .columns = columns, .row_stride = row_stride * bytes,
-            .column_stride = column_stride * bytes, .element_bytes = sizeof(T)};
+    return {.data = data,
+            .rows = rows,
+            .columns = columns,
+            .row_stride = row_stride * bytes,
+            .column_stride = column_stride * bytes,
+            .element_bytes = sizeof(T)};
   }
 
   template <class T>

@@ -96,13 +96,14 @@ typedef struct {
 } merklize_sizes;
 
 /* `trees` of 0 is 1. */
-MERKLIZE_API merklize_status merklize_plan_create(const merklize_scheme* scheme, const merklize_shape* shape, size_t matrices,
-                                     uint32_t dropped_layers, uint64_t trees, merklize_plan** plan, merklize_sizes* sizes);
+MERKLIZE_API merklize_status merklize_plan_create(const merklize_scheme* scheme, const merklize_shape* shape,
+                                                  size_t matrices, uint32_t dropped_layers, uint64_t trees,
+                                                  merklize_plan** plan, merklize_sizes* sizes);
 MERKLIZE_API void merklize_plan_destroy(merklize_plan* plan);
 
 /* `sources` has a matrix for each of the plan's, and is itself in host memory. */
-MERKLIZE_API merklize_status merklize_build(const merklize_plan* plan, const merklize_matrix* sources, merklize_buffer nodes,
-                               merklize_buffer scratch, merklize_place place);
+MERKLIZE_API merklize_status merklize_build(const merklize_plan* plan, const merklize_matrix* sources,
+                                            merklize_buffer nodes, merklize_buffer scratch, merklize_place place);
 
 /* Query q opens leaf `positions[q] >> shift` of `tree`. Its rows and whole path are written in query order. */
 typedef struct {
@@ -116,8 +117,9 @@ typedef struct {
   uint32_t* status;
 } merklize_opening;
 
-MERKLIZE_API merklize_status merklize_open(const merklize_plan* plan, const merklize_matrix* sources, merklize_buffer nodes,
-                              const merklize_opening* opening, merklize_place place);
+MERKLIZE_API merklize_status merklize_open(const merklize_plan* plan, const merklize_matrix* sources,
+                                           merklize_buffer nodes, const merklize_opening* opening,
+                                           merklize_place place);
 
 /* What a verifier trusts. */
 typedef struct {
@@ -133,7 +135,8 @@ enum { MERKLIZE_POSITIONS = 1, MERKLIZE_MEMBERSHIP = 2, MERKLIZE_LEAF_OR_INNER_N
 /* Checks an opening's positions, shift, rows and paths, all in host memory, with no GPU. Every byte is checked, and
  * the buffers have exactly their sizes. With MERKLIZE_ANY_LENGTH the rows are all equally long. If it is valid,
  * `claim`, unless that is null, says what it has shown. */
-MERKLIZE_API merklize_status merklize_verify(const merklize_commitment* commitment, const merklize_opening* opening, uint32_t* claim);
+MERKLIZE_API merklize_status merklize_verify(const merklize_commitment* commitment, const merklize_opening* opening,
+                                             uint32_t* claim);
 
 #ifdef __cplusplus
 }

@@ -12,7 +12,8 @@ namespace merklize::mpi {
 
 /// Thrown on every rank, with one message, when any of them has failed.
 struct RankError : std::runtime_error {
-  RankError(const std::string& message, bool from_bad_argument) : std::runtime_error(message), is_bad_argument(from_bad_argument) {}
+  RankError(const std::string& message, bool from_bad_argument)
+      : std::runtime_error(message), is_bad_argument(from_bad_argument) {}
   /// Whether what the rank threw was an InvalidArgument.
   bool is_bad_argument;
 };
@@ -29,6 +30,7 @@ Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, std::span<cons
 /// Collective. Each rank streams its share of `input` through its device, and every rank gets the commitment, and
 /// the proof of `options.positions`. The input has a size, and the arguments are the same on every rank, but for
 /// the device. A rank reads only the ranges that `split` gives it.
-Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Input& input, const StreamOptions& options = {});
+Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Input& input,
+                 const StreamOptions& options = {});
 
 }  // namespace merklize::mpi

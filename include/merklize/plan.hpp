@@ -96,7 +96,9 @@ class Plan {
   [[nodiscard]] u64 path_bytes() const { return u64{geometry_.top} * digest_bytes(); }
 
   /// The root or cap is the last so many bytes of a tree.
-  [[nodiscard]] u64 cap_bytes() const { return (is_sealed_ ? 1 : geometry_.padded_nodes(geometry_.top)) * digest_bytes(); }
+  [[nodiscard]] u64 cap_bytes() const {
+    return (is_sealed_ ? 1 : geometry_.padded_nodes(geometry_.top)) * digest_bytes();
+  }
 
   /// The part of `nodes` that holds a tree's root or cap, in whatever memory that is.
   [[nodiscard]] ConstBuffer cap(ConstBuffer nodes, u64 tree = 0) const;

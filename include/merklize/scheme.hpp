@@ -43,10 +43,10 @@ struct Preset {
   bool takes_prehashed = true;
   bool takes_sorted_pairs = false;
   bool takes_partitions = false;
-  bool seals_count = false;     ///< the root is H("merklize" || count || top)
-  bool tags = false;            ///< leaves are hashed after a byte 0, and pairs after a byte 1
-  bool rehashes_leaves = false; ///< a leaf's digest is H(H(leaf))
-  bool has_proof_flags = false; ///< pairs are always sorted, and a proof says how to pair its nodes
+  bool seals_count = false;      ///< the root is H("merklize" || count || top)
+  bool tags = false;             ///< leaves are hashed after a byte 0, and pairs after a byte 1
+  bool rehashes_leaves = false;  ///< a leaf's digest is H(H(leaf))
+  bool has_proof_flags = false;  ///< pairs are always sorted, and a proof says how to pair its nodes
   bool has_batch_proof = false;
 
   [[nodiscard]] constexpr bool allows(Hash hash) const { return (hashes >> static_cast<unsigned>(hash) & 1) != 0; }

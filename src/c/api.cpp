@@ -68,7 +68,8 @@ Scheme convert(const merklize_scheme& from) {
 
 Shape convert(const merklize_shape* matrices, std::size_t count) {
   Shape shape;
-  for (const merklize_shape& matrix : given(matrices, count, "the shape")) shape.push_back({matrix.rows, matrix.row_bytes});
+  for (const merklize_shape& matrix : given(matrices, count, "the shape"))
+    shape.push_back({matrix.rows, matrix.row_bytes});
   return shape;
 }
 
@@ -108,13 +109,23 @@ using namespace merklize;
 const char* merklize_message(void) { return message.data(); }
 const char* merklize_version(void) { return MERKLIZE_VERSION; }
 
-merklize_status merklize_plan_create(const merklize_scheme* scheme, const merklize_shape* shape, size_t matrices, uint32_t dropped_layers, uint64_t trees, merklize_plan** plan, merklize_sizes* sizes) {
+merklize_status merklize_plan_create(const merklize_scheme* scheme, const merklize_shape* shape, size_t matrices,
+                                     uint32_t dropped_layers, uint64_t trees, merklize_plan** plan,
+                                     merklize_sizes* sizes) {
   return guarded([&] {
     given(plan, "the place for the plan") = nullptr;
-    auto made = std::make_unique<merklize_plan>(convert(given(scheme, "the scheme")), convert(shape, matrices), PlanOptions{dropped_layers, std::max<u64>(trees, 1)});
+    auto made = std::make_unique<merklize_plan>(convert(given(scheme, "the scheme")), convert(shape, matrices),
+                                                PlanOptions{dropped_layers, std::max<u64>(trees, 1)});
     if (made->row_bytes() == any_length) refuse("a plan needs the size of the rows");
-    given(sizes, "the place for the sizes") = {made->leaves(), made->digest_bytes(), made->node_bytes(), made->scratch_bytes(), made->tree_bytes() - made->cap_bytes(),
-                                               made->cap_bytes(), made->tree_bytes(), made->row_bytes(), made->path_bytes()};
+    given(sizes, "the place for the sizes") = {made->leaves(),
+                                               made->digest_bytes(),
+                                               made->node_bytes(),
+                                               made->scratch_bytes(),
+                                               made->tree_bytes() - made->cap_bytes(),
+                                               made->cap_bytes(),
+                                               made->tree_bytes(),
+                                               made->row_bytes(),
+                                               made->path_bytes()};
     *plan = made.release();
     return MERKLIZE_OK;
   });
@@ -122,7 +133,8 @@ merklize_status merklize_plan_create(const merklize_scheme* scheme, const merkli
 
 void merklize_plan_destroy(merklize_plan* plan) { delete plan; }
 
-merklize_status merklize_build(const merklize_plan* plan, const merklize_matrix* sources, merklize_buffer nodes, merklize_buffer scratch, merklize_place place) {
+merklize_status merklize_build(const merklize_plan* plan, const merklize_matrix* sources, merklize_buffer nodes,
+                               merklize_buffer scratch, merklize_place place) {
   return guarded([&] {
     const std::vector<Matrix> matrices = convert(sources, given(plan, "the plan"));
     if (place.on_gpu == 0) {
@@ -138,12 +150,14 @@ merklize_status merklize_build(const merklize_plan* plan, const merklize_matrix*
   });
 }
 
-merklize_status merklize_open(const merklize_plan* plan, const merklize_matrix* sources, merklize_buffer nodes, const merklize_opening* opening, merklize_place place) {
+merklize_status merklize_open(const merklize_plan* plan, const merklize_matrix* sources, merklize_buffer nodes,
+                              const merklize_opening* opening, merklize_place place) {
   return guarded([&] {
     const std::vector<Matrix> matrices = convert(sources, given(plan, "the plan"));
     const merklize_opening& asked = given(opening, "the opening");
     const Queries queries{{asked.positions, asked.count}, asked.shift, asked.tree};
-    const Openings openings{convert(asked.rows), convert(asked.paths), {asked.status, asked.status == nullptr ? 0U : 1U}};
+    const Openings openings{
+        convert(asked.rows), convert(asked.paths), {asked.status, asked.status == nullptr ? 0U : 1U}};
     if (place.on_gpu == 0) {
       cpu::open(*plan, matrices, convert(nodes), queries, openings, {.threads = place.threads});
       return MERKLIZE_OK;
@@ -157,20 +171,24 @@ merklize_status merklize_open(const merklize_plan* plan, const merklize_matrix* 
   });
 }
 
-merklize_status merklize_verify(const merklize_commitment* commitment, const merklize_opening* opening, uint32_t* claim) {
+merklize_status merklize_verify(const merklize_commitment* commitment, const merklize_opening* opening,
+                                uint32_t* claim) {
   return guarded([&] {
     if (claim != nullptr) *claim = 0;
     const merklize_commitment& trusted = given(commitment, "the commitment");
     const merklize_opening& shown = given(opening, "the opening");
     if (shown.shift > 63) refuse("a position can be shifted by at most 63 bits, not ", shown.shift);
     std::vector<u64> positions;
-    for (const u64 position : given(shown.positions, shown.count, "the list of positions")) positions.push_back(position >> shown.shift);
+    for (const u64 position : given(shown.positions, shown.count, "the list of positions"))
+      positions.push_back(position >> shown.shift);
     const ByteView root = given(trusted.root, trusted.root_bytes, "the root");
-    const Verdict verdict = verify_paths({convert(trusted.scheme), convert(trusted.shape, trusted.matrices), {root.begin(), root.end()}}, positions,
-                                         given(convert(shown.rows).data(), shown.rows.bytes, "the buffer of rows"),
-                                         given(convert(shown.paths).data(), shown.paths.bytes, "the buffer of paths"));
+    const Verdict verdict =
+        verify_paths({convert(trusted.scheme), convert(trusted.shape, trusted.matrices), {root.begin(), root.end()}},
+                     positions, given(convert(shown.rows).data(), shown.rows.bytes, "the buffer of rows"),
+                     given(convert(shown.paths).data(), shown.paths.bytes, "the buffer of paths"));
     if (!verdict) return fail(MERKLIZE_INVALID_PROOF, verdict.reason);
-    static_assert(static_cast<int>(Claim::positions) == MERKLIZE_POSITIONS && static_cast<int>(Claim::leaf_or_inner_node) == MERKLIZE_LEAF_OR_INNER_NODE);
+    static_assert(static_cast<int>(Claim::positions) == MERKLIZE_POSITIONS &&
+                  static_cast<int>(Claim::leaf_or_inner_node) == MERKLIZE_LEAF_OR_INNER_NODE);
     if (claim != nullptr) *claim = static_cast<uint32_t>(verdict.claim);
     return MERKLIZE_OK;
   });

@@ -35,14 +35,16 @@ po::options_description to_boost(std::span<const OptionGroup> groups) {
 Arguments::Arguments(std::span<const std::string> words, std::span<const OptionGroup> groups) try {
   const po::options_description known = to_boost(groups);
   const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
-  const po::parsed_options parsed = po::command_line_parser({words.begin(), words.end()}).options(known).style(style).run();
+  const po::parsed_options parsed =
+      po::command_line_parser({words.begin(), words.end()}).options(known).style(style).run();
   for (const po::option& option : parsed.options) {
     const std::string value = option.value.empty() ? "" : option.value[0];
     if (option.position_key >= 0) {
       operands_.push_back(value);
       continue;
     }
-    if (has(option.string_key) && !known.find(option.string_key, false).semantic()->is_composing()) refuse("--", option.string_key, " is given twice");
+    if (has(option.string_key) && !known.find(option.string_key, false).semantic()->is_composing())
+      refuse("--", option.string_key, " is given twice");
     values_[option.string_key].push_back(value);
   }
 } catch (const po::unknown_option& error) {
@@ -64,7 +66,8 @@ std::optional<u64> Arguments::number(std::string_view name, u64 least, u64 most)
   const std::optional<std::string> given = text(name);
   if (!given) return std::nullopt;
   const std::optional<u64> value = io::parse_u64(*given);
-  if (!value || *value < least || *value > most) refuse("--", name, " takes a whole number from ", least, " to ", most, ", not ", io::quote(*given));
+  if (!value || *value < least || *value > most)
+    refuse("--", name, " takes a whole number from ", least, " to ", most, ", not ", io::quote(*given));
   return value;
 }
 

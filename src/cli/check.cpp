@@ -23,7 +23,8 @@ Entry parse_text_entry(std::string_view line, const Arguments& arguments) {
   entry.reading = parse_reading(arguments, entry.scheme);
   const Preset& rules = entry.scheme.rules();
   if (!rules.seals_count && !rules.tags) {
-    refuse("under ", rules.name, " a file of two digests has the root of the file that they came from, so check a list made with --json");
+    refuse("under ", rules.name,
+           " a file of two digests has the root of the file that they came from, so check a list made with --json");
   }
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   const bool is_escaped = line.starts_with('\\');
@@ -42,10 +43,12 @@ Entry parse_text_entry(std::string_view line, const Arguments& arguments) {
 Entry parse_json_entry(std::string_view line, const Arguments& arguments) {
   const std::vector groups = {rules_options(), reading_options()};
   for (const OptionGroup& group : groups) {
-    for (const auto& [name, values] : arguments.values_in(group)) arguments.allow(name, name == "key", "does not go with a JSON list, which has its own rules and reading");
+    for (const auto& [name, values] : arguments.values_in(group))
+      arguments.allow(name, name == "key", "does not go with a JSON list, which has its own rules and reading");
   }
   const io::RootRecord saved = io::read_record(line);
-  if (saved.is_keyed != arguments.has("key")) refuse(saved.is_keyed ? "this root is keyed, so it needs --key" : "this root is not keyed, but there is a --key");
+  if (saved.is_keyed != arguments.has("key"))
+    refuse(saved.is_keyed ? "this root is keyed, so it needs --key" : "this root is not keyed, but there is a --key");
   std::vector<std::string> words;
   for (const io::OptionValues& options : {saved.rules, saved.reading}) {
     for (const auto& [name, values] : options) {
@@ -65,7 +68,8 @@ bool holds(const Entry& entry, const std::string& list_path, Devices& devices) t
   if (saved.name.find('\0') != std::string::npos) refuse("no file has a zero byte in its name");
   if (saved.name == "-" && list_path == "-") refuse("standard input cannot be both the list and a file in it");
   const Commitment now = commit(saved.name, entry.scheme, entry.reading, {}, devices).commitment;
-  return now.root == saved.root && (!entry.has_shape || (count_leaves(now) == saved.leaves && describe_shape(now.shape) == saved.shape));
+  return now.root == saved.root &&
+         (!entry.has_shape || (count_leaves(now) == saved.leaves && describe_shape(now.shape) == saved.shape));
 } catch (const InvalidArgument& error) {
   tell(error.what());
   return false;
@@ -73,9 +77,15 @@ bool holds(const Entry& entry, const std::string& list_path, Devices& devices) t
 
 }  // namespace
 
-io::RootRecord make_record(const std::string& name, const Commitment& commitment, const Reading& reading, const Arguments& arguments) {
-  io::RootRecord record{name, commitment.root, count_leaves(commitment), describe_shape(commitment.shape), arguments.has("key"),
-                        arguments.values_in(rules_options()), arguments.values_in(reading_options())};
+io::RootRecord make_record(const std::string& name, const Commitment& commitment, const Reading& reading,
+                           const Arguments& arguments) {
+  io::RootRecord record{name,
+                        commitment.root,
+                        count_leaves(commitment),
+                        describe_shape(commitment.shape),
+                        arguments.has("key"),
+                        arguments.values_in(rules_options()),
+                        arguments.values_in(reading_options())};
   record.rules.erase("key");
   // Defaults are written out, so that the record stands on its own.
   record.rules["scheme"] = {std::string(commitment.scheme.rules().name)};
@@ -98,10 +108,12 @@ Status check_list(const std::string& path, const Arguments& arguments, io::Outpu
     if (io::trim(line.text).empty()) return;
     ++entries;
     try {
-      const Entry entry = (io::trim(line.text).starts_with('{') ? parse_json_entry : parse_text_entry)(line.text, arguments);
+      const Entry entry =
+          (io::trim(line.text).starts_with('{') ? parse_json_entry : parse_text_entry)(line.text, arguments);
       const bool is_right = holds(entry, path, devices);
       failures += is_right ? 0 : 1;
-      output << listing_around(entry.saved.name).first << io::escape(entry.saved.name) << (is_right ? ": OK\n" : ": FAILED\n");
+      output << listing_around(entry.saved.name).first << io::escape(entry.saved.name)
+             << (is_right ? ": OK\n" : ": FAILED\n");
       output.flush();
     } catch (const InvalidArgument& error) {
       tell(concat(path, ": line ", line.number, ": ", error.what()));

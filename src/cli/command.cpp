@@ -14,19 +14,22 @@ namespace merklize::cli {
 namespace {
 
 constexpr std::string_view exit_statuses =
-    "\nExit status: 0 done or valid, 1 a wrong proof or a failed check, 2 bad usage or input, 3 a device or resource failure.\n";
+    "\nExit status: 0 done or valid, 1 a wrong proof or a failed check, 2 bad usage or input, 3 a device or resource "
+    "failure.\n";
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
 void print_overview(std::string_view program, std::span<const Command> commands, io::Output& output) {
   output << "Merkle trees on a GPU or a CPU: roots, proofs and their verification.\n\nUsage:\n";
-  for (const Command& command : commands) output << concat("  ", program, " ", command.name, " ", command.usage, "\n      ", command.summary, "\n");
+  for (const Command& command : commands)
+    output << concat("  ", program, " ", command.name, " ", command.usage, "\n      ", command.summary, "\n");
   output << concat("  ", program, " COMMAND --help\n  ", program, " --version\n\nExamples:\n");
   for (const Command& command : commands) output << command.examples.substr(0, command.examples.find('\n') + 1);
   output << "\nNo FILE, or -, is standard input." << exit_statuses;
 }
 
-Status dispatch(std::string_view program, std::span<const Command> commands, std::span<const std::string> words, io::Output& output) {
+Status dispatch(std::string_view program, std::span<const Command> commands, std::span<const std::string> words,
+                io::Output& output) {
   if (words.empty()) refuse("which command? See ", program, " --help");
   if (words[0] == "--version") {
     output << concat(program, " ", MERKLIZE_VERSION, "\n");
@@ -38,8 +41,10 @@ Status dispatch(std::string_view program, std::span<const Command> commands, std
   }
   const auto command = std::ranges::find(commands, words[0], &Command::name);
   if (command == commands.end()) refuse("there is no command ", io::quote(words[0]), ": see ", program, " --help");
-  if (std::none_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return command->run(Arguments(words.subspan(1), command->groups), output);
-  output << concat("Usage: ", program, " ", command->name, " ", command->usage, "\n\n", command->summary, "\n", describe_options(command->groups), "\nExamples:\n", command->examples, exit_statuses);
+  if (std::none_of(words.begin(), std::ranges::find(words, "--"), asks_for_help))
+    return command->run(Arguments(words.subspan(1), command->groups), output);
+  output << concat("Usage: ", program, " ", command->name, " ", command->usage, "\n\n", command->summary, "\n",
+                   describe_options(command->groups), "\nExamples:\n", command->examples, exit_statuses);
   return Status::done;
 }
 
@@ -50,7 +55,8 @@ Status report(const std::exception& error) {
   return dynamic_cast<const InvalidArgument*>(&error) == nullptr ? Status::failure : Status::bad_input;
 }
 
-Status for_each_file(const std::vector<std::string>& paths, io::Output& output, const std::function<void(const std::string&)>& work) {
+Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
+                     const std::function<void(const std::string&)>& work) {
   Status status = Status::done;
   for (const std::string& path : paths) {
     try {

@@ -30,7 +30,8 @@ Command info_command();
 Status report(const std::exception& error);
 
 /// Calls `work` for each file, carrying on past one that is bad input.
-Status for_each_file(const std::vector<std::string>& paths, io::Output& output, const std::function<void(const std::string&)>& work);
+Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
+                     const std::function<void(const std::string&)>& work);
 
 /// What stands before and after the hex in a line of "HEX  NAME". A name that has to be escaped puts a backslash first.
 std::pair<std::string, std::string> listing_around(const std::string& name);

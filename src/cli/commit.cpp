@@ -10,7 +10,8 @@ namespace merklize::cli {
 namespace {
 
 /// The commitment's shape has the size of the leaves, if they all have one.
-Committed stream(const Input& input, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices, Device& device) {
+Committed stream(const Input& input, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
+                 Device& device) {
   Stream tree(scheme, device, {reading.leaf_bytes, indices});
   std::optional<u64> row_bytes;
   if (reading.input == InputKind::chunks) {
@@ -31,7 +32,8 @@ Committed stream(const Input& input, const Scheme& scheme, const Reading& readin
 /// Refuses at once what a stream would refuse only at its end.
 void check_ahead(u64 bytes, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices) {
   const u64 missing = (reading.leaf_bytes - bytes % reading.leaf_bytes) % reading.leaf_bytes;
-  const u64 leaves = geometry_of(scheme, Shape{{(bytes + missing) / reading.leaf_bytes, reading.leaf_bytes, missing}}).leaves;
+  const u64 leaves =
+      geometry_of(scheme, Shape{{(bytes + missing) / reading.leaf_bytes, reading.leaf_bytes, missing}}).leaves;
   for (const u64 index : indices) {
     if (index >= leaves) refuse("there is no leaf ", index, " in a tree of ", leaves);
   }
@@ -39,7 +41,8 @@ void check_ahead(u64 bytes, const Scheme& scheme, const Reading& reading, const 
 
 }  // namespace
 
-Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices, Devices& devices) {
+Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
+                 Devices& devices) {
   if (!scheme.rules().splits() || reading.sorts_leaves || !reading.matrices.empty()) {
     const Leaves leaves(path, scheme, reading);
     WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
@@ -50,13 +53,16 @@ Committed commit(const std::string& path, const Scheme& scheme, const Reading& r
     // A list is parsed on one thread, which a GPU would only wait for.
     const std::optional<u64> bytes = reading.input == InputKind::chunks ? file.size() : std::nullopt;
     if (bytes) check_ahead(*bytes, scheme, reading, indices);
-    devices.run({scheme.hash, bytes, reading.leaf_bytes}, [&](Device& device) { done = stream(Progress(file.input()).input(), scheme, reading, indices, device); });
+    devices.run({scheme.hash, bytes, reading.leaf_bytes}, [&](Device& device) {
+      done = stream(Progress(file.input()).input(), scheme, reading, indices, device);
+    });
   });
   return done;
 }
 
 std::vector<std::string> input_names(const Arguments& arguments) {
-  if (!arguments.has("matrix")) return arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
+  if (!arguments.has("matrix"))
+    return arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
   arguments.allow("matrix", arguments.operands().empty(), "takes the place of FILE");
   std::string name;
   for (const std::string& matrix : arguments.texts("matrix")) name += concat(name.empty() ? "" : " ", matrix);

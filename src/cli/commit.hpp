@@ -8,7 +8,8 @@
 namespace merklize::cli {
 
 /// `indices` count in the input, and may be none.
-Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices, Devices& devices);
+Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
+                 Devices& devices);
 
 /// The files that a command reads. With matrices, that is one name for them all.
 std::vector<std::string> input_names(const Arguments& arguments);

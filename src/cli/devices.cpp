@@ -46,24 +46,25 @@ OptionGroup device_options() {
 std::vector<std::string> describe_gpus() try {
   std::vector<std::string> lines;
   for (const gpu::Card& card : gpu::cards()) {
-    lines.push_back(concat("gpu:", lines.size(), ": ", card.name, ", sm_", card.architecture, ", ", card.multiprocessors, " multiprocessors, ", card.memory_bytes >> 20, " MiB"));
+    lines.push_back(concat("gpu:", lines.size(), ": ", card.name, ", sm_", card.architecture, ", ",
+                           card.multiprocessors, " multiprocessors, ", card.memory_bytes >> 20, " MiB"));
   }
   return lines;
 } catch (const DeviceError& error) {
   return {concat("gpu: ", error.what())};
 }
 
-unsigned count_gpus() try {
-  return static_cast<unsigned>(gpu::cards().size());
-} catch (const DeviceError&) {
+unsigned count_gpus() try { return static_cast<unsigned>(gpu::cards().size()); } catch (const DeviceError&) {
   return 0;
 }
 
-Devices::Devices(const Arguments& arguments) : cpu_(cpu::device({.threads = static_cast<unsigned>(arguments.number("threads", 1, max_threads).value_or(0))})) {
+Devices::Devices(const Arguments& arguments)
+    : cpu_(cpu::device({.threads = static_cast<unsigned>(arguments.number("threads", 1, max_threads).value_or(0))})) {
   const std::string name = arguments.text("device").value_or("auto");
   const std::optional<u64> ordinal = name.starts_with("gpu:") ? io::parse_u64(name.substr(4)) : std::nullopt;
   is_numbered_ = ordinal && *ordinal <= INT_MAX;
-  if (!is_numbered_ && name != "auto" && name != "cpu" && name != "gpu") refuse("--device is auto, cpu, gpu or gpu:N, not ", io::quote(name));
+  if (!is_numbered_ && name != "auto" && name != "cpu" && name != "gpu")
+    refuse("--device is auto, cpu, gpu or gpu:N, not ", io::quote(name));
   choice_ = name == "auto" ? Choice::automatic : name == "cpu" ? Choice::cpu : Choice::gpu;
   ordinal_ = static_cast<int>(ordinal.value_or(0));
 }

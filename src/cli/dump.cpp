@@ -19,7 +19,8 @@ void write_nodes(const WholeTree& tree, io::Output& output) {
   const Geometry& geometry = tree.geometry();
   std::string_view separator;
   for (unsigned layer = geometry.top + 1; layer-- > 0;) {
-    for (u64 index = geometry.nodes(layer) - (layer == 0 ? geometry.shallow_leaves() : 0); index-- > 0; separator = ",") {
+    for (u64 index = geometry.nodes(layer) - (layer == 0 ? geometry.shallow_leaves() : 0); index-- > 0;
+         separator = ",") {
       output << separator << "\n    " << quoted_hex(tree.node(layer, index));
     }
   }
@@ -43,7 +44,8 @@ void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const
     if (is_simple) {
       output << quoted_hex(tree.node(0, tree.position(index)));
     } else {
-      for (std::size_t i = 0; i < types.size(); ++i) output << (i == 0 ? "[" : ", ") << spell(types[i], values[index * types.size() + i]);
+      for (std::size_t i = 0; i < types.size(); ++i)
+        output << (i == 0 ? "[" : ", ") << spell(types[i], values[index * types.size() + i]);
       output << "]";
     }
     output << concat(", \"treeIndex\": ", 2 * tree.leaves() - 2 - tree.position(index), "}");

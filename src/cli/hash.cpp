@@ -18,32 +18,40 @@ struct HashRequest {
   u64 row_bytes;
 };
 
-void print_message_hash(const HashRequest& request, const std::string& name, const Input& input, Device& device, io::Output& output) {
+void print_message_hash(const HashRequest& request, const std::string& name, const Input& input, Device& device,
+                        io::Output& output) {
   auto [before, after] = listing_around(name);
   Progress progress(input);
-  hash_message(request.function, device, progress.input(), request.output_bytes, [&, &prefix = before](ByteView more) { output << std::exchange(prefix, "") << to_hex(more); });
+  hash_message(request.function, device, progress.input(), request.output_bytes,
+               [&, &prefix = before](ByteView more) { output << std::exchange(prefix, "") << to_hex(more); });
   output << after;
 }
 
 void print_row_hashes(const HashRequest& request, const Input& input, Device& device, io::Output& output) {
   const auto check_whole_rows = [&](u64 bytes) {
-    if (bytes % request.row_bytes != 0) refuse("the last row has ", bytes % request.row_bytes, " bytes, not ", request.row_bytes);
+    if (bytes % request.row_bytes != 0)
+      refuse("the last row has ", bytes % request.row_bytes, " bytes, not ", request.row_bytes);
   };
   check_whole_rows(input.size.value_or(0));
   const std::unique_ptr<Engine> engine = device.make_engine();
-  const std::span<u8> batch = engine->staging(batch_bytes / std::max(request.row_bytes, request.output_bytes) * request.row_bytes);
+  const std::span<u8> batch =
+      engine->staging(batch_bytes / std::max(request.row_bytes, request.output_bytes) * request.row_bytes);
   io::Reader reader(input);
   for (u64 count = reader.read(batch); count > 0; count = reader.read(batch)) {
     check_whole_rows(count);
-    const Bytes hashes = engine->hash_rows(request.function, Matrix::chunks(batch.first(count), request.row_bytes), request.output_bytes);
-    for (u64 at = 0; at < hashes.size(); at += request.output_bytes) output << to_hex(ByteView(hashes).subspan(at, request.output_bytes)) << "\n";
+    const Bytes hashes = engine->hash_rows(request.function, Matrix::chunks(batch.first(count), request.row_bytes),
+                                           request.output_bytes);
+    for (u64 at = 0; at < hashes.size(); at += request.output_bytes)
+      output << to_hex(ByteView(hashes).subspan(at, request.output_bytes)) << "\n";
   }
 }
 
 Status run_hash(const Arguments& arguments, io::Output& output) {
   const HashFunction function = parse_hash(arguments, Hash::blake3);
   const u64 row_bytes = arguments.number("row-size", 1, batch_bytes).value_or(0);
-  const HashRequest request{function, arguments.number("length", 1, row_bytes > 0 ? batch_bytes : ~u64{0}).value_or(function.digest_bytes()), row_bytes};
+  const HashRequest request{
+      function, arguments.number("length", 1, row_bytes > 0 ? batch_bytes : ~u64{0}).value_or(function.digest_bytes()),
+      row_bytes};
   check_hash(function, request.output_bytes);
   Devices devices(arguments);
   return for_each_file(input_names(arguments), output, [&](const std::string& name) {
@@ -68,11 +76,14 @@ Command hash_command() {
                             key_option(),
                             {"length", "BYTES", "of the output, for blake3 and shake128"},
                             {"row-size", "BYTES", "hash each row of this size, and print a digest a line"}}};
-  return {"hash", "[OPTIONS] [FILE...]", "Prints \"HEX  NAME\" with each file's ordinary digest, with no tree.",
+  return {"hash",
+          "[OPTIONS] [FILE...]",
+          "Prints \"HEX  NAME\" with each file's ordinary digest, with no tree.",
           "  merklize hash --hash sha256 data.bin\n"
           "  merklize hash --hash shake128 --length 100 data.bin\n"
           "  merklize hash --row-size 32 rows.bin\n",
-          {own, device_options()}, run_hash};
+          {own, device_options()},
+          run_hash};
 }
 
 }  // namespace merklize::cli

@@ -11,12 +11,16 @@ Status run_info(const Arguments& arguments, io::Output& output) {
   if (!arguments.operands().empty()) refuse("info takes no arguments");
   output << concat("cpu: ", cpu::available_threads(), " threads, ", cpu::name(cpu::widest_vectors()), " vectors\n");
   for (const std::string& line : describe_gpus()) output << line << "\n";
-  output << concat("gpu code: ", gpu::built_architectures(), "\nschemes: ", names_in(all_presets), "\nhashes: ", names_in(all_hashes), "\n");
+  output << concat("gpu code: ", gpu::built_architectures(), "\nschemes: ", names_in(all_presets),
+                   "\nhashes: ", names_in(all_hashes), "\n");
   return Status::done;
 }
 
 }  // namespace
 
-Command info_command() { return {"info", "", "Lists the devices, the vector width, the schemes and the hashes.", "  merklize info\n", {}, run_info}; }
+Command info_command() {
+  return {"info", "",      "Lists the devices, the vector width, the schemes and the hashes.", "  merklize info\n",
+          {},     run_info};
+}
 
 }  // namespace merklize::cli

@@ -13,7 +13,8 @@ void with_file(const std::string& path, const std::function<void(const io::Input
   refuse(path == "-" ? "standard input" : path, ": ", error.what());
 }
 
-void read_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink, Values* values) {
+void read_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink,
+               Values* values) {
   const io::LeafSink checked = [&](ByteView leaf) {
     if (scheme.prehashed && leaf.size() != scheme.digest_bytes()) {
       refuse("a prehashed leaf is one digest of ", scheme.digest_bytes(), " bytes, but this has ", leaf.size());
@@ -28,7 +29,9 @@ void read_list(const Input& input, const Scheme& scheme, const Reading& reading,
     checked(leaf);
     if (values != nullptr) values->insert(values->end(), row.begin(), row.end());
   };
-  io::read_csv(input, reading.csv, {take_row, [](u64 line, const std::string& names) { tell(concat("skipped line ", line, " as a header: ", names)); }});
+  io::read_csv(input, reading.csv, {take_row, [](u64 line, const std::string& names) {
+                                      tell(concat("skipped line ", line, " as a header: ", names));
+                                    }});
 }
 
 Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& reading, Values* values) {
@@ -37,14 +40,16 @@ Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& rea
   } else if (reading.input == InputKind::chunks) {
     add_matrix({path, reading.leaf_bytes}, scheme.rules().needs != Needs::shape && !scheme.prehashed);
   } else {
-    with_file(path, [&](const io::InputFile& file) { add_list(Progress(file.input()).input(), scheme, reading, values); });
+    with_file(path,
+              [&](const io::InputFile& file) { add_list(Progress(file.input()).input(), scheme, reading, values); });
   }
 }
 
 void Leaves::add_matrix(const MatrixFile& file, bool may_end_short) {
   with_file(file.path, [&](const io::InputFile& opened) {
     const Bytes& bytes = contents_.emplace_back(io::read_all(opened.input()));
-    if (!may_end_short && bytes.size() % file.row_bytes != 0) refuse(bytes.size(), " bytes are not a whole number of rows of ", file.row_bytes);
+    if (!may_end_short && bytes.size() % file.row_bytes != 0)
+      refuse(bytes.size(), " bytes are not a whole number of rows of ", file.row_bytes);
     matrices_.push_back(Matrix::chunks(bytes, file.row_bytes));
   });
 }
@@ -59,7 +64,9 @@ void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& r
   };
   read_list(input, scheme, reading, add, values);
   const u64 count = offsets_.size() - 1;
-  matrices_.push_back(lengths_differ ? Matrix::ragged(bytes, offsets_) : Matrix::row_major(bytes, count, count == 0 ? scheme.digest_bytes() : offsets_[1]));
+  matrices_.push_back(lengths_differ
+                          ? Matrix::ragged(bytes, offsets_)
+                          : Matrix::row_major(bytes, count, count == 0 ? scheme.digest_bytes() : offsets_[1]));
 }
 
 u64 Leaves::bytes() const {

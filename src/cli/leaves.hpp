@@ -16,7 +16,8 @@ void with_file(const std::string& path, const std::function<void(const io::Input
 using Values = std::vector<std::string>;
 
 /// Gives each leaf of a list of lines, hex or CSV to `sink`. Says on standard error if it skips a header.
-void read_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink, Values* values = nullptr);
+void read_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink,
+               Values* values = nullptr);
 
 /// A whole input in memory.
 class Leaves {

@@ -33,8 +33,9 @@ std::string describe_progress(u64 bytes, std::optional<u64> size, double seconds
   const auto filled = static_cast<std::size_t>(share * bar_width);
   const auto left = std::lround(std::ceil(seconds / share - seconds));
   std::ostringstream text;
-  text << '[' << std::string(filled, '#') << std::string(bar_width - filled, '-') << "] " << static_cast<int>(100 * share) << "%  " << rate << "  "
-       << left / 60 << ':' << std::setfill('0') << std::setw(2) << left % 60 << " left";
+  text << '[' << std::string(filled, '#') << std::string(bar_width - filled, '-') << "] "
+       << static_cast<int>(100 * share) << "%  " << rate << "  " << left / 60 << ':' << std::setfill('0')
+       << std::setw(2) << left % 60 << " left";
   return text.str();
 }
 
@@ -58,7 +59,8 @@ void Progress::advance(u64 bytes) {
   const Clock::time_point now = Clock::now();
   if (!lock || done < least_bytes_shown || now - drawn_ < redraw_interval) return;
   drawn_ = now;
-  std::cerr << std::string(erase_line) + describe_progress(done, input_.size, std::chrono::duration<double>(now - start_).count());
+  std::cerr << std::string(erase_line) +
+                   describe_progress(done, input_.size, std::chrono::duration<double>(now - start_).count());
 }
 
 }  // namespace merklize::cli

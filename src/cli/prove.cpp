@@ -9,7 +9,8 @@ namespace {
 
 std::string solidity_array(ByteView digests, u64 size) {
   std::string text = "[";
-  for (u64 at = 0; at < digests.size(); at += size) text += concat(at == 0 ? "\"0x" : ",\"0x", to_hex(digests.subspan(at, size)), "\"");
+  for (u64 at = 0; at < digests.size(); at += size)
+    text += concat(at == 0 ? "\"0x" : ",\"0x", to_hex(digests.subspan(at, size)), "\"");
   return text + "]\n";
 }
 
@@ -33,7 +34,9 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
   if (indices.empty() != arguments.has("all")) refuse("prove takes either --index or --all");
   const std::string path = arguments.has("matrix") ? input_names(arguments)[0] : arguments.only_operand();
   Devices devices(arguments);
-  const auto print = [&](const Proof& proof) { output << (arguments.has("solidity") ? for_solidity(scheme, proof) : io::write_proof(proof)); };
+  const auto print = [&](const Proof& proof) {
+    output << (arguments.has("solidity") ? for_solidity(scheme, proof) : io::write_proof(proof));
+  };
 
   if (!indices.empty()) {
     if (const auto proof = commit(path, scheme, reading, indices, devices).proof) print(*proof);
@@ -50,15 +53,20 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
 }  // namespace
 
 Command prove_command() {
-  const OptionGroup own = {"What to prove",
-                           {index_option(),
-                            {"all", nullptr, "every leaf, a proof a line, in the order of the input"},
-                            {"solidity", nullptr, "print a bytes32[] to paste into a contract call, in place of a proof file"}}};
-  return {"prove", "[OPTIONS] --index I[,J...] [FILE]", "Prints a proof that some leaves are in the file's tree.",
-          "  merklize prove --index 0,2 data.bin > proof.json\n"
-          "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --all airdrop.csv > proofs.jsonl\n"
-          "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --index 1 --solidity airdrop.csv\n",
-          {own, rules_options(), reading_options(), device_options()}, run_prove};
+  const OptionGroup own = {
+      "What to prove",
+      {index_option(),
+       {"all", nullptr, "every leaf, a proof a line, in the order of the input"},
+       {"solidity", nullptr, "print a bytes32[] to paste into a contract call, in place of a proof file"}}};
+  return {
+      "prove",
+      "[OPTIONS] --index I[,J...] [FILE]",
+      "Prints a proof that some leaves are in the file's tree.",
+      "  merklize prove --index 0,2 data.bin > proof.json\n"
+      "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --all airdrop.csv > proofs.jsonl\n"
+      "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --index 1 --solidity airdrop.csv\n",
+      {own, rules_options(), reading_options(), device_options()},
+      run_prove};
 }
 
 }  // namespace merklize::cli

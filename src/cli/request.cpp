@@ -28,12 +28,14 @@ MatrixFile parse_matrix(const std::string& text) {
 }
 
 io::CsvOptions parse_csv_options(const Arguments& arguments, const Scheme& scheme) {
-  if (!arguments.has("scheme")) refuse("--input csv needs an explicit --scheme: for a Solidity contract, that is usually openzeppelin");
+  if (!arguments.has("scheme"))
+    refuse("--input csv needs an explicit --scheme: for a Solidity contract, that is usually openzeppelin");
   const std::optional<std::string> types = arguments.text("types");
   if (!types) refuse("--input csv needs --types, such as address,uint256");
   arguments.allow("header", !arguments.has("no-header"), "contradicts --no-header");
   io::CsvOptions options{io::parse_types(*types)};
-  if (scheme.prehashed && (options.types.size() != 1 || options.types[0].name != "bytes32")) refuse("a prehashed leaf in a CSV is one bytes32");
+  if (scheme.prehashed && (options.types.size() != 1 || options.types[0].name != "bytes32"))
+    refuse("a prehashed leaf in a CSV is one bytes32");
   if (const auto columns = arguments.text("columns")) options.columns = io::split(*columns, ',');
   if (arguments.has("header") || arguments.has("no-header")) options.has_header = arguments.has("header");
   io::check_csv_options(options);
@@ -98,7 +100,8 @@ Scheme parse_scheme(const Arguments& arguments) {
   const std::string name = arguments.text("scheme").value_or("counted");
   const std::optional<Format> format = format_named(name);
   if (!format) refuse("there is no scheme ", io::quote(name), ": there are ", names_in(all_presets));
-  arguments.allow("cap-height", preset(*format).caps != Caps::none, concat("does not go with the ", name, " scheme, which has no caps"));
+  arguments.allow("cap-height", preset(*format).caps != Caps::none,
+                  concat("does not go with the ", name, " scheme, which has no caps"));
   Scheme scheme{.format = *format,
                 .hash = parse_hash(arguments, default_hash(*format)),
                 .prehashed = arguments.has("prehashed"),
@@ -114,8 +117,10 @@ Reading parse_reading(const Arguments& arguments, const Scheme& scheme) {
   Reading reading{parse_input_kind(arguments)};
   const bool is_csv = reading.input == InputKind::csv;
   const bool is_openzeppelin = scheme.format == Format::openzeppelin;
-  for (const char* name : {"types", "columns", "header", "no-header"}) arguments.allow(name, is_csv, "needs --input csv");
-  for (const char* name : {"input", "leaf-size"}) arguments.allow(name, !arguments.has("matrix"), "does not go with --matrix, which gives its own rows");
+  for (const char* name : {"types", "columns", "header", "no-header"})
+    arguments.allow(name, is_csv, "needs --input csv");
+  for (const char* name : {"input", "leaf-size"})
+    arguments.allow(name, !arguments.has("matrix"), "does not go with --matrix, which gives its own rows");
   arguments.allow("leaf-size", reading.input == InputKind::chunks, "goes only with --input chunks");
   arguments.allow("sort-leaves", scheme.format == Format::plain, "goes only with --scheme plain");
   arguments.allow("keep-order", is_openzeppelin, "goes only with --scheme openzeppelin");
@@ -123,10 +128,13 @@ Reading parse_reading(const Arguments& arguments, const Scheme& scheme) {
     refuse("the openzeppelin scheme needs --input csv and --types, or --prehashed and an --input such as hex");
   }
 
-  reading.leaf_bytes = arguments.number("leaf-size", 1, max_stream_leaf_bytes).value_or(scheme.prehashed ? scheme.digest_bytes() : default_leaf_bytes);
-  arguments.allow("leaf-size", !scheme.prehashed || reading.leaf_bytes == scheme.digest_bytes(), concat("must be a digest's ", scheme.digest_bytes(), " bytes when leaves are prehashed"));
+  reading.leaf_bytes = arguments.number("leaf-size", 1, max_stream_leaf_bytes)
+                           .value_or(scheme.prehashed ? scheme.digest_bytes() : default_leaf_bytes);
+  arguments.allow("leaf-size", !scheme.prehashed || reading.leaf_bytes == scheme.digest_bytes(),
+                  concat("must be a digest's ", scheme.digest_bytes(), " bytes when leaves are prehashed"));
   for (const std::string& matrix : arguments.texts("matrix")) reading.matrices.push_back(parse_matrix(matrix));
-  if (std::ranges::count(reading.matrices, "-", &MatrixFile::path) > 1) refuse("only one matrix can come from standard input");
+  if (std::ranges::count(reading.matrices, "-", &MatrixFile::path) > 1)
+    refuse("only one matrix can come from standard input");
   if (is_csv) reading.csv = parse_csv_options(arguments, scheme);
   reading.sorts_leaves = is_openzeppelin ? !arguments.has("keep-order") : arguments.has("sort-leaves");
   return reading;
@@ -150,7 +158,8 @@ Shape parse_shape(std::string_view text) {
     const std::vector<std::string> sizes = io::split(matrix, 'x');
     const std::optional<u64> rows = io::parse_u64(sizes.front());
     const std::optional<u64> row_bytes = io::parse_u64(sizes.back());
-    if (sizes.size() != 2 || !rows || !row_bytes || *row_bytes > max_leaf_bytes) refuse("--shape takes ROWSxROW_BYTES for each matrix, joined by commas, not ", io::quote(matrix));
+    if (sizes.size() != 2 || !rows || !row_bytes || *row_bytes > max_leaf_bytes)
+      refuse("--shape takes ROWSxROW_BYTES for each matrix, joined by commas, not ", io::quote(matrix));
     shape.push_back({*rows, *row_bytes});
   }
   return shape;

@@ -8,9 +8,11 @@
 namespace merklize::cli {
 namespace {
 
-Commitment commit_and_dump(const std::string& path, const std::string& dump_path, const Scheme& scheme, const Reading& reading, Devices& devices) {
+Commitment commit_and_dump(const std::string& path, const std::string& dump_path, const Scheme& scheme,
+                           const Reading& reading, Devices& devices) {
   std::error_code missing;
-  if (std::filesystem::equivalent(path == "-" ? "/dev/stdin" : path, dump_path, missing)) refuse("--dump would overwrite the input");
+  if (std::filesystem::equivalent(path == "-" ? "/dev/stdin" : path, dump_path, missing))
+    refuse("--dump would overwrite the input");
   Values values;
   const Leaves leaves(path, scheme, reading, &values);
   WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
@@ -31,7 +33,8 @@ Status run_root(const Arguments& arguments, io::Output& output) {
   Devices devices(arguments);
 
   return for_each_file(names, output, [&](const std::string& name) {
-    const Commitment commitment = dump_path ? commit_and_dump(name, *dump_path, scheme, reading, devices) : commit(name, scheme, reading, {}, devices).commitment;
+    const Commitment commitment = dump_path ? commit_and_dump(name, *dump_path, scheme, reading, devices)
+                                            : commit(name, scheme, reading, {}, devices).commitment;
     if (arguments.has("json")) {
       output << io::write_record(make_record(name, commitment, reading, arguments));
     } else {
@@ -48,12 +51,15 @@ Command root_command() {
                            {{"json", nullptr, "print a JSON object for each input, with its rules, reading and shape"},
                             {"check", "LIST", "compute the roots in a saved list again, and compare them"},
                             {"dump", "FILE", "also write the tree for OpenZeppelin's library to load"}}};
-  return {"root", "[OPTIONS] [FILE...]", "Prints \"HEX  NAME\" for each file. A cap is its digests joined.",
+  return {"root",
+          "[OPTIONS] [FILE...]",
+          "Prints \"HEX  NAME\" for each file. A cap is its digests joined.",
           "  merklize root data.bin\n"
           "  merklize root *.bin > roots.txt && merklize root --check roots.txt\n"
           "  merklize root --scheme plonky3 --matrix trace.bin:256 --matrix quotient.bin:16\n"
           "  merklize root --scheme openzeppelin --input csv --types address,uint256 --dump tree.json airdrop.csv\n",
-          {rules_options(), reading_options(), own, device_options()}, run_root};
+          {rules_options(), reading_options(), own, device_options()},
+          run_root};
 }
 
 }  // namespace merklize::cli

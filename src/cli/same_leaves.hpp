@@ -7,6 +7,7 @@
 namespace merklize::cli {
 
 /// Says what differs, if anything does. Where leaves or pairs are sorted, a leaf may be anywhere in the file.
-std::optional<std::string> compare_with_file(const Commitment& commitment, const Proof& proof, const std::string& path, const Reading& reading);
+std::optional<std::string> compare_with_file(const Commitment& commitment, const Proof& proof, const std::string& path,
+                                             const Reading& reading);
 
 }  // namespace merklize::cli

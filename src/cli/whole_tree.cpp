@@ -8,7 +8,8 @@
 
 namespace merklize::cli {
 
-WholeTree::WholeTree(const Scheme& scheme, const Leaves& leaves, bool sorts_leaves, Devices& devices) : leaves_(leaves), plan_(scheme, shape_of(leaves.matrices())) {
+WholeTree::WholeTree(const Scheme& scheme, const Leaves& leaves, bool sorts_leaves, Devices& devices)
+    : leaves_(leaves), plan_(scheme, shape_of(leaves.matrices())) {
   const u64 typical_leaf = std::max<u64>(leaves.bytes() / std::max<u64>(plan_.leaves(), 1), 1);
   devices.run({scheme.hash, leaves.bytes(), typical_leaf}, [&](Device& device) {
     engine_ = device.make_engine();
@@ -58,7 +59,8 @@ Proof WholeTree::prove(std::span<const u64> indices) {
   std::vector<u64> asked;
   for (const u64 index : indices) asked.push_back(position(index));
   Proof proof = nodes_.empty() ? engine_->open(asked) : cpu::prove(plan_, sources_, nodes_, asked);
-  for (std::size_t i = 0; i < proof.indices.size() && !indices_.empty(); ++i) proof.leaves[i] = leaves_.leaf(indices_[proof.indices[i]]);
+  for (std::size_t i = 0; i < proof.indices.size() && !indices_.empty(); ++i)
+    proof.leaves[i] = leaves_.leaf(indices_[proof.indices[i]]);
   return proof;
 }
 
@@ -67,7 +69,8 @@ void WholeTree::fetch_nodes() { nodes_ = engine_->nodes(); }
 ByteView WholeTree::node(unsigned layer, u64 index) const {
   const u64 size = plan_.digest_bytes();
   const bool is_stored = layer >= plan_.first_stored_layer();
-  return {is_stored ? plan_.ref(nodes_).node(layer, index) : static_cast<const u8*>(sources_[0].data) + index * size, size};
+  return {is_stored ? plan_.ref(nodes_).node(layer, index) : static_cast<const u8*>(sources_[0].data) + index * size,
+          size};
 }
 
 }  // namespace merklize::cli

@@ -17,7 +17,8 @@ void append_varint(Bytes& to, u64 value) {
 
 }  // namespace
 
-Bytes serialise_batch_proof(const Geometry& geometry, std::span<const u64> indices, ByteView siblings, unsigned digest_bytes) {
+Bytes serialise_batch_proof(const Geometry& geometry, std::span<const u64> indices, ByteView siblings,
+                            unsigned digest_bytes) {
   std::vector<Place> known;
   for (const u64 index : indices) known.push_back({index});
   std::vector<Bytes> lists(known.size());

@@ -9,6 +9,7 @@
 namespace merklize {
 
 /// `indices` are distinct and ascending, and `siblings` are exactly theirs.
-Bytes serialise_batch_proof(const Geometry& geometry, std::span<const u64> indices, ByteView siblings, unsigned digest_bytes);
+Bytes serialise_batch_proof(const Geometry& geometry, std::span<const u64> indices, ByteView siblings,
+                            unsigned digest_bytes);
 
 }  // namespace merklize

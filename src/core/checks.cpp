@@ -12,10 +12,12 @@ std::string describe(const MatrixShape& shape) {
 }
 
 void check_sources(const Plan& plan, Sources sources) {
-  if (sources.size() != plan.shape().size()) refuse("the plan is for ", plan.shape().size(), " matrices, not ", sources.size());
+  if (sources.size() != plan.shape().size())
+    refuse("the plan is for ", plan.shape().size(), " matrices, not ", sources.size());
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const MatrixShape shape = sources[i].shape();
-    if (shape != plan.shape()[i]) refuse("matrix ", i, " is planned as ", describe(plan.shape()[i]), ", but has ", describe(shape));
+    if (shape != plan.shape()[i])
+      refuse("matrix ", i, " is planned as ", describe(plan.shape()[i]), ", but has ", describe(shape));
     if (sources[i].layout == Layout::ragged && plan.scheme().prehashed) {
       refuse("prehashed leaves are all one digest long, so they cannot be ragged rows");
     }
@@ -47,7 +49,8 @@ void check_build(const Plan& plan, Sources sources, ConstBuffer nodes, ConstBuff
   check_buffer("the scratch", scratch, 1, plan.scratch_bytes());
 }
 
-void check_open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings) {
+void check_open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
+                const Openings& openings) {
   check_sources(plan, sources);
   check_buffer("the nodes", nodes, 1, plan.node_bytes());
   const u64 count = queries.positions.size();
@@ -61,12 +64,14 @@ void check_open(const Plan& plan, Sources sources, ConstBuffer nodes, const Quer
   check_buffer("the rows", openings.rows, count, plan.row_bytes());
 }
 
-void check_merklize(const HashFunction& function, ConstBuffer buffer, u64 input_offset, u64 output_offset, u64 parents) {
+void check_merklize(const HashFunction& function, ConstBuffer buffer, u64 input_offset, u64 output_offset,
+                    u64 parents) {
   // Two digests have one length, so every hash will do.
   if (function.key) check_hash(function, function.digest_bytes());
   const u64 digests = buffer.data() == nullptr ? 0 : buffer.size() / function.digest_bytes();
   if (input_offset > digests || parents > (digests - input_offset) / 2) {
-    refuse("the children of ", parents, " parents, from offset ", input_offset, ", do not fit in a buffer of ", digests, " digests");
+    refuse("the children of ", parents, " parents, from offset ", input_offset, ", do not fit in a buffer of ", digests,
+           " digests");
   }
   if (output_offset > digests || parents > digests - output_offset) {
     refuse(parents, " parents from offset ", output_offset, " do not fit in a buffer of ", digests, " digests");
@@ -86,7 +91,8 @@ void check_host_offsets(const Matrix& matrix) {
     const u64 start = matrix.offsets[row];
     const u64 end = matrix.offsets[row + 1];
     if (end < start || end > matrix.columns || end - start > max_leaf_bytes) {
-      refuse("ragged row ", row, " runs from ", start, " to ", end, " of ", matrix.columns, " bytes, and may have at most ", max_leaf_bytes);
+      refuse("ragged row ", row, " runs from ", start, " to ", end, " of ", matrix.columns,
+             " bytes, and may have at most ", max_leaf_bytes);
     }
   }
 }

@@ -31,7 +31,8 @@ LeafRule leaf_rule(const Scheme& scheme, u64 row_bytes) {
   if (scheme.prehashed) return {.prehashed = true};
   u64 piece_bytes = scheme.partition_bytes == row_bytes ? 0 : scheme.partition_bytes;
   if (scheme.rules().rehashes_leaves) piece_bytes = max_leaf_bytes;
-  return {.tag_bytes = scheme.rules().tags ? 1U : 0U, .piece_bytes = static_cast<u32>(std::min(piece_bytes, max_leaf_bytes))};
+  return {.tag_bytes = scheme.rules().tags ? 1U : 0U,
+          .piece_bytes = static_cast<u32>(std::min(piece_bytes, max_leaf_bytes))};
 }
 
 u32 write_node_message(const Scheme& scheme, const u8* left, const u8* right, u8* message) {
@@ -45,7 +46,8 @@ u32 write_node_message(const Scheme& scheme, const u8* left, const u8* right, u8
 }
 
 Digest message_digest(const HashFunction& function, ByteView message) {
-  return with_hash(function, [&](const auto& hash) { return as_bytes(hash::digest(hash, message.data(), message.size())); });
+  return with_hash(function,
+                   [&](const auto& hash) { return as_bytes(hash::digest(hash, message.data(), message.size())); });
 }
 
 Digest leaf_digest(const Scheme& scheme, ByteView leaf) {

@@ -13,7 +13,7 @@ using Digest = std::array<u8, max_digest_bytes>;
 
 inline Digest to_digest(ByteView bytes) {
   Digest digest{};
-  std::ranges::copy(bytes, digest.begin());
+  std::copy_n(bytes.data(), bytes.size(), digest.data());
   return digest;
 }
 

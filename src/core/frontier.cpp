@@ -30,7 +30,8 @@ void Frontier::add(const Part& part) {
   std::vector<Node>& layer = layers_[part.layer];
   const std::size_t start = layer.size();
   for (u64 i = 0; i < part.nodes.size() / size; ++i) {
-    layer.push_back({(part.range.first >> part.layer) + i, to_digest(ByteView(part.nodes).subspan(i * size, size)), false});
+    layer.push_back(
+        {(part.range.first >> part.layer) + i, to_digest(ByteView(part.nodes).subspan(i * size, size)), false});
   }
   if (part.opening) {
     add_opening(part, *part.opening);
@@ -74,9 +75,11 @@ void Frontier::rise_to(unsigned top, bool is_complete) {
         const Node& sibling = left->is_opened ? right : *left;
         siblings_[{layer, sibling.index}] = sibling.digest;
       }
-      layers_[layer + 1].push_back({left->index / 2, node_digest(scheme_, left->digest.data(), right.digest.data()), left->is_opened || right.is_opened});
+      layers_[layer + 1].push_back({left->index / 2, node_digest(scheme_, left->digest.data(), right.digest.data()),
+                                    left->is_opened || right.is_opened});
     }
-    if (is_complete && left != nodes.end()) layers_[layer + 1].push_back({left->index / 2, left->digest, left->is_opened});
+    if (is_complete && left != nodes.end())
+      layers_[layer + 1].push_back({left->index / 2, left->digest, left->is_opened});
     nodes.erase(nodes.begin(), left);
   }
 }
@@ -87,7 +90,9 @@ Committed Frontier::finish() {
   const unsigned top = geometry_of(scheme_, done.commitment.shape).top;
   rise_to(top, true);
 
-  const auto append = [&](Bytes& to, const Digest& digest) { to.insert(to.end(), digest.begin(), digest.begin() + scheme_.digest_bytes()); };
+  const auto append = [&](Bytes& to, const Digest& digest) {
+    to.insert(to.end(), digest.begin(), digest.begin() + scheme_.digest_bytes());
+  };
   Bytes& root = done.commitment.root;
   for (const Node& node : layers_[top]) append(root, node.digest);
   if (scheme_.rules().seals_count || leaves == 0) {

@@ -35,7 +35,8 @@ Proof make_proof(const Plan& plan, std::span<const u64> positions, ByteView rows
 
 Proof make_proof(const Plan& plan, std::span<const u64> positions, std::vector<Bytes> leaves, ByteView paths) {
   check_positions(plan, positions);
-  if (leaves.size() != positions.size()) refuse(positions.size(), " positions need as many leaves, not ", leaves.size());
+  if (leaves.size() != positions.size())
+    refuse(positions.size(), " positions need as many leaves, not ", leaves.size());
   check_size("the paths", paths.size(), positions.size(), plan.path_bytes());
 
   std::vector<Queried> known;

@@ -30,8 +30,12 @@ Matrix Matrix::chunks(ConstBuffer bytes, u64 row_bytes) {
 
 Matrix Matrix::ragged(ConstBuffer bytes, Memory<const u64> offsets) {
   if (offsets.size() == 0) refuse("ragged rows need one more offset than there are rows, but there is none");
-  return {.data = bytes.data(), .offsets = offsets.data(), .rows = offsets.size() - 1, .columns = bytes.size(),
-          .column_stride = 1, .layout = Layout::ragged};
+  return {.data = bytes.data(),
+          .offsets = offsets.data(),
+          .rows = offsets.size() - 1,
+          .columns = bytes.size(),
+          .column_stride = 1,
+          .layout = Layout::ragged};
 }
 
 Matrix Matrix::bit_reversed() const {

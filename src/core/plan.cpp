@@ -29,7 +29,8 @@ Plan::Plan(const Scheme& scheme, Shape shape, const PlanOptions& options)
     refuse("the ", scheme_.rules().name, " scheme cannot drop layers, since some of its leaves are in layer 1");
   }
   if (options.top_layer) {
-    if (*options.top_layer > geometry_.top) refuse("layer ", *options.top_layer, " is above the top, which is ", geometry_.top);
+    if (*options.top_layer > geometry_.top)
+      refuse("layer ", *options.top_layer, " is above the top, which is ", geometry_.top);
     geometry_.top = *options.top_layer;
   }
   is_sealed_ = !options.top_layer && (scheme_.rules().seals_count || leaves() == 0);
@@ -64,7 +65,8 @@ void Plan::order_matrices() {
   const bool injected = scheme_.rules().matrices == Matrices::injected;
   hashing_order_.resize(shape_.size());
   std::iota(hashing_order_.begin(), hashing_order_.end(), 0U);
-  std::ranges::sort(hashing_order_, {}, [&](unsigned i) { return std::pair(injected ? ~shape_[i].rows : shape_[i].rows, i); });
+  std::ranges::sort(hashing_order_, {},
+                    [&](unsigned i) { return std::pair(injected ? ~shape_[i].rows : shape_[i].rows, i); });
   for (unsigned i = 0; i < shape_.size(); ++i) {
     const unsigned layer = injected ? ceil_log2(leaves()) - ceil_log2(shape_[hashing_order_[i]].rows) : 0;
     if (layer <= geometry_.top && steps_[layer].matrices++ == 0) steps_[layer].first_matrix = i;
@@ -81,8 +83,9 @@ void Plan::lay_out_scratch() {
   const HashInfo& hash = info(scheme_.hash.id);
   const u64 leaf_bytes = Plan::leaf_bytes();
 
-  has_long_leaves_ = hash.chunk_bytes > 0 && leaf_bytes != any_length && leaf_bytes > long_leaf_chunks * hash.chunk_bytes &&
-                     leaves() * trees_ < few_leaves && leaf_rule(scheme_, leaf_bytes).piece_bytes == 0;
+  has_long_leaves_ = hash.chunk_bytes > 0 && leaf_bytes != any_length &&
+                     leaf_bytes > long_leaf_chunks * hash.chunk_bytes && leaves() * trees_ < few_leaves &&
+                     leaf_rule(scheme_, leaf_bytes).piece_bytes == 0;
   if (has_long_leaves_ && first_stored_layer_ > 0) scratch_nodes_ = geometry_.padded_nodes(0);
   if (scheme_.rules().matrices != Matrices::lifted) return;
 
@@ -94,7 +97,9 @@ void Plan::lay_out_scratch() {
     // A state is kept between whole blocks, short of the last one, and only if it is no larger than a stored layer.
     const auto bytes = static_cast<u32>(std::min(joined_bytes, leaf_bytes - 1) / hash.block_bytes * hash.block_bytes);
     const unsigned lift = ceil_log2(leaves()) - ceil_log2(matrix.rows);
-    if (lift == 0 || lift < first_stored_layer_ || bytes == (shared_prefixes_.empty() ? 0 : shared_prefixes_.back().bytes)) continue;
+    if (lift == 0 || lift < first_stored_layer_ ||
+        bytes == (shared_prefixes_.empty() ? 0 : shared_prefixes_.back().bytes))
+      continue;
     shared_prefixes_.push_back({lift, bytes, scratch_nodes_});
     scratch_nodes_ += matrix.rows;
   }

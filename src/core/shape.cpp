@@ -22,13 +22,15 @@ void check_widths(const Scheme& scheme, std::span<const MatrixShape> shape) {
       refuse("a row of ", matrix.row_bytes, " bytes cannot lack ", matrix.missing_bytes);
     }
     if (matrix.row_bytes % rules.element_bytes != 0) {
-      refuse("under ", rules.name, " a row is whole elements of ", rules.element_bytes, " bytes, but one has ", matrix.row_bytes);
+      refuse("under ", rules.name, " a row is whole elements of ", rules.element_bytes, " bytes, but one has ",
+             matrix.row_bytes);
     }
     if (matrix.row_bytes > max_leaf_bytes - leaf_bytes) refuse("a leaf may have at most ", max_leaf_bytes, " bytes");
     leaf_bytes += matrix.row_bytes;
   }
   if (scheme.partition_bytes > 0 && (leaf_bytes - 1) / scheme.partition_bytes >= max_partitions) {
-    refuse("a partition size of ", scheme.partition_bytes, " cuts a row of ", leaf_bytes, " bytes into more than ", max_partitions, " pieces");
+    refuse("a partition size of ", scheme.partition_bytes, " cuts a row of ", leaf_bytes, " bytes into more than ",
+           max_partitions, " pieces");
   }
   if (!scheme.prehashed) return;
   if (shape.size() > 1) refuse("prehashed leaves are one matrix, not ", shape.size());
@@ -45,13 +47,15 @@ u64 count_leaves(const Scheme& scheme, std::span<const MatrixShape> shape) {
   u64 tallest = 0;
   for (const MatrixShape& matrix : shape) {
     if (matrix.rows < rules.min_leaves) {
-      refuse("the ", rules.name, " scheme needs at least ", rules.min_leaves, rules.min_leaves == 1 ? " leaf" : " leaves", ", but there are ", matrix.rows);
+      refuse("the ", rules.name, " scheme needs at least ", rules.min_leaves,
+             rules.min_leaves == 1 ? " leaf" : " leaves", ", but there are ", matrix.rows);
     }
     if (rules.power_of_two && !std::has_single_bit(matrix.rows)) {
       refuse("under ", rules.name, " the number of rows is a power of two, not ", matrix.rows);
     }
     if (rules.matrices == Matrices::equally_tall && matrix.rows != shape[0].rows) {
-      refuse("under ", rules.name, " all matrices are equally tall, but one has ", shape[0].rows, " rows and another ", matrix.rows);
+      refuse("under ", rules.name, " all matrices are equally tall, but one has ", shape[0].rows, " rows and another ",
+             matrix.rows);
     }
     tallest = std::max(tallest, matrix.rows);
   }
@@ -66,9 +70,11 @@ void check_injections(const Geometry& geometry, std::span<const MatrixShape> sha
   for (const MatrixShape& matrix : shape) {
     const unsigned layer = ceil_log2(geometry.leaves) - ceil_log2(matrix.rows);
     if (matrix.rows != geometry.nodes(layer)) {
-      refuse("a matrix of ", matrix.rows, " rows fits no layer of a tree of ", geometry.leaves, " leaves: layer ", layer, " has ", geometry.nodes(layer), " nodes");
+      refuse("a matrix of ", matrix.rows, " rows fits no layer of a tree of ", geometry.leaves, " leaves: layer ",
+             layer, " has ", geometry.nodes(layer), " nodes");
     }
-    if (layer > geometry.top) refuse("a matrix of ", matrix.rows, " rows lies above the cap, so nothing would commit to it");
+    if (layer > geometry.top)
+      refuse("a matrix of ", matrix.rows, " rows lies above the cap, so nothing would commit to it");
   }
 }
 
@@ -79,17 +85,20 @@ Geometry geometry_of(const Scheme& scheme, std::span<const MatrixShape> shape) {
   const Preset& rules = scheme.rules();
   const unsigned most = rules.matrices == Matrices::one ? 1 : max_matrices;
   if (shape.empty()) refuse("a tree needs a matrix");
-  if (shape.size() > most) refuse("a ", rules.name, " tree holds at most ", most, most == 1 ? " matrix" : " matrices", ", not ", shape.size());
+  if (shape.size() > most)
+    refuse("a ", rules.name, " tree holds at most ", most, most == 1 ? " matrix" : " matrices", ", not ", shape.size());
   check_widths(scheme, shape);
 
   const u64 leaves = count_leaves(scheme, shape);
   const unsigned height = ceil_log2(leaves);
   if (scheme.cap_height > height && rules.caps != Caps::clamped) {
-    refuse("a cap height of ", scheme.cap_height, " is below the leaves: a tree of ", leaves, " has a height of ", height);
+    refuse("a cap height of ", scheme.cap_height, " is below the leaves: a tree of ", leaves, " has a height of ",
+           height);
   }
   const Geometry geometry{leaves, height - std::min(scheme.cap_height, height), rules.odd_node};
   if (leaves > 0 && !std::has_single_bit(geometry.padded_nodes(geometry.top))) {
-    refuse("a cap is a power of two of digests, but at height ", scheme.cap_height, " a tree of ", leaves, " leaves has ", geometry.padded_nodes(geometry.top));
+    refuse("a cap is a power of two of digests, but at height ", scheme.cap_height, " a tree of ", leaves,
+           " leaves has ", geometry.padded_nodes(geometry.top));
   }
   if (rules.matrices == Matrices::injected) check_injections(geometry, shape);
   return geometry;

@@ -21,7 +21,8 @@ void check_shard(const Shard& shard, u64 done, const Geometry& geometry) {
     refuse("a shard of ", count, " leaves from leaf ", first, " does not fit in a tree of ", geometry.leaves);
   }
   const unsigned height = ceil_log2(count);
-  if (height > 63 || first % (u64{1} << height) != 0 || (!std::has_single_bit(count) && first + count != geometry.leaves)) {
+  if (height > 63 || first % (u64{1} << height) != 0 ||
+      (!std::has_single_bit(count) && first + count != geometry.leaves)) {
     refuse("the shard of ", count, " leaves from leaf ", first, " is misaligned: it is not a subtree");
   }
   if (height > geometry.top) refuse("a shard of ", count, " leaves reaches above the cap");

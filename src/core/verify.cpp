@@ -32,8 +32,14 @@ struct Known {
 
 class Verifier {
  public:
-  Verifier(const Commitment& commitment, const Proof& proof, std::span<const MatrixShape> shape, const Geometry& geometry)
-      : scheme_(commitment.scheme), rules_(scheme_.rules()), root_(commitment.root), proof_(proof), shape_(shape), geometry_(geometry) {}
+  Verifier(const Commitment& commitment, const Proof& proof, std::span<const MatrixShape> shape,
+           const Geometry& geometry)
+      : scheme_(commitment.scheme),
+        rules_(scheme_.rules()),
+        root_(commitment.root),
+        proof_(proof),
+        shape_(shape),
+        geometry_(geometry) {}
 
   Claim run() {
     check_fields();
@@ -55,7 +61,8 @@ class Verifier {
       reject("the proof is for the ", preset(proof_.format).name, " scheme, but the verifier's is ", rules_.name);
     }
     if (proof_.hash != scheme_.hash.id) {
-      reject("the proof is for the hash ", info(proof_.hash).name, ", but the verifier's is ", info(scheme_.hash.id).name);
+      reject("the proof is for the hash ", info(proof_.hash).name, ", but the verifier's is ",
+             info(scheme_.hash.id).name);
     }
     if (proof_.leaf_count != geometry_.leaves) {
       reject("the proof is for ", proof_.leaf_count, " leaves, but the tree has ", geometry_.leaves);
@@ -127,10 +134,13 @@ class Verifier {
       std::array<const Known*, 2> last{};
       for (const Known& node : known_) {
         if (matrix.rows == geometry_.leaves) break;
-        const auto row_of = [&](const Known& leaf) { return opened_row(rules_.matrices, geometry_.leaves, matrix.rows, leaf.index); };
+        const auto row_of = [&](const Known& leaf) {
+          return opened_row(rules_.matrices, geometry_.leaves, matrix.rows, leaf.index);
+        };
         const auto bytes_of = [&](const Known& leaf) { return ByteView(*leaf.leaf).subspan(offset, matrix.row_bytes); };
         const Known* other = std::exchange(last[row_of(node) % 2], &node);
-        if (other != nullptr && row_of(*other) == row_of(node) && !std::ranges::equal(bytes_of(*other), bytes_of(node))) {
+        if (other != nullptr && row_of(*other) == row_of(node) &&
+            !std::ranges::equal(bytes_of(*other), bytes_of(node))) {
           reject("leaves ", other->index, " and ", node.index, " disagree on a row that they share");
         }
       }
@@ -160,7 +170,8 @@ class Verifier {
     const bool is_left = node.index % 2 == 0;
     node.digest = node_digest(scheme_, is_left ? node.digest.data() : other, is_left ? other : node.digest.data());
     if (rules_.matrices != Matrices::injected) return;
-    if (const auto rows = rows_digest(*node.leaf, layer + 1)) node.digest = node_digest(scheme_, node.digest.data(), rows->data());
+    if (const auto rows = rows_digest(*node.leaf, layer + 1))
+      node.digest = node_digest(scheme_, node.digest.data(), rows->data());
   }
 
   void follow_geometry() {
@@ -174,9 +185,12 @@ class Verifier {
     }
     check_no_sibling_left();
     for (const Known& node : known_) {
-      if (!matches(rules_.seals_count ? sealed_root(scheme_, geometry_.leaves, node.digest.data()) : node.digest, node.index)) reject(wrong_root);
+      if (!matches(rules_.seals_count ? sealed_root(scheme_, geometry_.leaves, node.digest.data()) : node.digest,
+                   node.index))
+        reject(wrong_root);
     }
-    if (rules_.has_batch_proof && proof_.batch_proof != serialise_batch_proof(geometry_, indices, proof_.siblings, scheme_.digest_bytes())) {
+    if (rules_.has_batch_proof &&
+        proof_.batch_proof != serialise_batch_proof(geometry_, indices, proof_.siblings, scheme_.digest_bytes())) {
       reject("batch_proof is not the serialisation of the siblings");
     }
   }
@@ -232,14 +246,16 @@ void check_commitment(const Commitment& commitment) {
     refuse("a ", rules.name, " root does not fix the number of leaves, so the verifier must be given it");
   }
   if (rules.needs == Needs::shape && (shape.empty() || shape[0].row_bytes == any_length)) {
-    refuse("a ", rules.name, " root does not fix the shape, so the verifier must be given each matrix's rows and row size");
+    refuse("a ", rules.name,
+           " root does not fix the shape, so the verifier must be given each matrix's rows and row size");
   }
 }
 
 void check_root(const Commitment& commitment, u64 digests) {
   const u64 size = commitment.scheme.digest_bytes();
   if (commitment.root.size() % size != 0 || commitment.root.size() / size != digests) {
-    refuse("the root must be ", digests, digests == 1 ? " digest" : " digests", " of ", size, " bytes, but it has ", commitment.root.size(), " bytes");
+    refuse("the root must be ", digests, digests == 1 ? " digest" : " digests", " of ", size, " bytes, but it has ",
+           commitment.root.size(), " bytes");
   }
 }
 
@@ -259,7 +275,8 @@ Verdict verify(const Commitment& commitment, const Proof& proof) {
   }
   if (geometry.leaves == 0) return {Claim::nothing, "a tree of no leaves proves nothing"};
   check_root(commitment, geometry.padded_nodes(geometry.top));
-  if (static_cast<std::size_t>(proof.format) >= all_presets.size() || static_cast<std::size_t>(proof.hash) >= all_hashes.size()) {
+  if (static_cast<std::size_t>(proof.format) >= all_presets.size() ||
+      static_cast<std::size_t>(proof.hash) >= all_hashes.size()) {
     return {Claim::nothing, "the proof is for an unknown scheme or hash"};
   }
   try {

@@ -8,9 +8,14 @@ namespace merklize {
 namespace {
 
 /// Nothing if the path has something where the tree has no sibling.
-std::optional<Proof> single_proof(const Scheme& scheme, const Geometry& geometry, u64 position, ByteView row, ByteView path) {
+std::optional<Proof> single_proof(const Scheme& scheme, const Geometry& geometry, u64 position, ByteView row,
+                                  ByteView path) {
   const u64 size = scheme.digest_bytes();
-  Proof proof{.format = scheme.format, .hash = scheme.hash.id, .leaf_count = geometry.leaves, .indices = {position}, .leaves = {{row.begin(), row.end()}}};
+  Proof proof{.format = scheme.format,
+              .hash = scheme.hash.id,
+              .leaf_count = geometry.leaves,
+              .indices = {position},
+              .leaves = {{row.begin(), row.end()}}};
   if (position >= geometry.leaves) return proof;
   u64 index = position;
   for (unsigned layer = 0; layer < geometry.top; index = geometry.parent(layer++, index)) {
@@ -21,14 +26,16 @@ std::optional<Proof> single_proof(const Scheme& scheme, const Geometry& geometry
       return std::nullopt;
     }
   }
-  if (scheme.rules().has_batch_proof) proof.batch_proof = serialise_batch_proof(geometry, proof.indices, proof.siblings, scheme.digest_bytes());
+  if (scheme.rules().has_batch_proof)
+    proof.batch_proof = serialise_batch_proof(geometry, proof.indices, proof.siblings, scheme.digest_bytes());
   return proof;
 }
 
 }  // namespace
 
 Verdict verify_paths(const Commitment& commitment, std::span<const u64> positions, ByteView rows, ByteView paths) {
-  if (commitment.shape.empty()) refuse("paths do not say how many leaves there are, so the verifier must be given that");
+  if (commitment.shape.empty())
+    refuse("paths do not say how many leaves there are, so the verifier must be given that");
   // This throws for a bad call, and says why if there is no such tree.
   Verdict verdict = verify(commitment, Proof{.format = commitment.scheme.format, .hash = commitment.scheme.hash.id});
   Geometry geometry;
@@ -46,9 +53,12 @@ Verdict verify_paths(const Commitment& commitment, std::span<const u64> position
 
   const u64 row_bytes = rows.size() / positions.size();
   for (std::size_t query = 0; query < positions.size(); ++query) {
-    const u64 missing = positions[query] + 1 == geometry.leaves ? std::min(commitment.shape[0].missing_bytes, row_bytes) : 0;
+    const u64 missing =
+        positions[query] + 1 == geometry.leaves ? std::min(commitment.shape[0].missing_bytes, row_bytes) : 0;
     const ByteView row = rows.subspan(query * row_bytes, row_bytes);
-    const std::optional<Proof> proof = single_proof(commitment.scheme, geometry, positions[query], row.first(row_bytes - missing), paths.subspan(query * path_bytes, path_bytes));
+    const std::optional<Proof> proof =
+        single_proof(commitment.scheme, geometry, positions[query], row.first(row_bytes - missing),
+                     paths.subspan(query * path_bytes, path_bytes));
     if (!proof || std::ranges::any_of(row.last(missing), [](u8 byte) { return byte != 0; })) {
       return {Claim::nothing, concat("query ", query, " has other than zeros where the tree has nothing")};
     }

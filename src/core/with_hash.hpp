@@ -29,11 +29,14 @@ constexpr bool is_used_where(Property property) {
 template <class H>
 inline constexpr bool may_tag = is_used_where<H>([](const Preset& rules) { return rules.tags; });
 template <class H>
-inline constexpr bool may_lift = is_used_where<H>([](const Preset& rules) { return rules.matrices == Matrices::lifted; });
+inline constexpr bool may_lift =
+    is_used_where<H>([](const Preset& rules) { return rules.matrices == Matrices::lifted; });
 template <class H>
-inline constexpr bool may_inject = is_used_where<H>([](const Preset& rules) { return rules.matrices == Matrices::injected; });
+inline constexpr bool may_inject =
+    is_used_where<H>([](const Preset& rules) { return rules.matrices == Matrices::injected; });
 template <class H>
-inline constexpr bool may_partition = is_used_where<H>([](const Preset& rules) { return rules.takes_partitions || rules.rehashes_leaves; });
+inline constexpr bool may_partition =
+    is_used_where<H>([](const Preset& rules) { return rules.takes_partitions || rules.rehashes_leaves; });
 
 template <class H>
 H make_hash(const HashFunction& function) {

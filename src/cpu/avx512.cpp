@@ -8,7 +8,8 @@ struct Avx512 {
   static constexpr unsigned bytes = 64;
 
   template <class H>
-  [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq")]] static void run(const HashFunction& function, const LaneJob& job) {
+  [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq")]] static void run(const HashFunction& function,
+                                                                        const LaneJob& job) {
     run_lanes<H, bytes>(function, job);
   }
 };

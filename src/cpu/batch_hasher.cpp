@@ -93,7 +93,8 @@ void BatchHasher::hash_pairs(const u8* left, const u8* right, u64 stride, u64 co
   for (u64 done = 0; done < count; done += max_lanes) {
     const u64 group = std::min<u64>(count - done, max_lanes);
     for (u64 i = 0; i < group; ++i) {
-      job.bytes = write_node_message(scheme_, left + (done + i) * stride, right + (done + i) * stride, messages[i].data());
+      job.bytes =
+          write_node_message(scheme_, left + (done + i) * stride, right + (done + i) * stride, messages[i].data());
     }
     run_strided(job, reinterpret_cast<const u8*>(&messages), sizeof(NodeMessage), group, to + done * size);
   }
@@ -181,8 +182,10 @@ void BatchHasher::hash_group(const RowsJob& job, std::span<const u64> indices, u
   const u64 chunk_bytes = info(scheme_.hash.id).chunk_bytes;
   if (rule.piece_bytes > 0) {
     hash_pieces(lanes, rule);
-  } else if (plain != nullptr && lanes.lanes < kernel_.lanes && chunk_bytes > 0 && lanes.bytes >= 2 * chunk_bytes * kernel_.lanes) {
-    for (unsigned lane = 0; lane < lanes.lanes; ++lane) hash_long_message({lanes.from[lane], lanes.bytes}, {lanes.to[lane], job.output_bytes});
+  } else if (plain != nullptr && lanes.lanes < kernel_.lanes && chunk_bytes > 0 &&
+             lanes.bytes >= 2 * chunk_bytes * kernel_.lanes) {
+    for (unsigned lane = 0; lane < lanes.lanes; ++lane)
+      hash_long_message({lanes.from[lane], lanes.bytes}, {lanes.to[lane], job.output_bytes});
   } else {
     run(lanes);
   }
@@ -191,7 +194,8 @@ void BatchHasher::hash_group(const RowsJob& job, std::span<const u64> indices, u
 void BatchHasher::hash_rows(const RowsJob& job, u64 first, u64 count, u8* to) const {
   const Segment* segments = job.feed.segments().data();
   if (job.feed.leaf_rule().prehashed) {
-    for (u64 i = 0; i < count; ++i) copy_message({segments, job.message, job.tree, first + i}, to + i * job.output_bytes, job.output_bytes);
+    for (u64 i = 0; i < count; ++i)
+      copy_message({segments, job.message, job.tree, first + i}, to + i * job.output_bytes, job.output_bytes);
     return;
   }
   std::vector<u64> indices(count);
@@ -200,7 +204,8 @@ void BatchHasher::hash_rows(const RowsJob& job, u64 first, u64 count, u8* to) co
   const Matrix& matrix = segments[job.message.first_segment].matrix;
   const bool lengths_differ = matrix.layout == Layout::ragged || matrix.missing_bytes > 0;
   const auto length = [&](u64 index) { return locate_row(matrix, job.tree, index).bytes; };
-  if (matrix.layout == Layout::ragged && !std::ranges::is_sorted(indices, {}, length)) std::ranges::sort(indices, {}, length);
+  if (matrix.layout == Layout::ragged && !std::ranges::is_sorted(indices, {}, length))
+    std::ranges::sort(indices, {}, length);
 
   for (std::span<const u64> rest = indices; !rest.empty();) {
     std::size_t group = std::min<std::size_t>(rest.size(), kernel_.lanes);

@@ -39,13 +39,19 @@ Pass pass_from(const Plan& plan, unsigned first) {
 }
 
 void for_each_run(u64 count, u64 width, const Options& options, const std::function<void(u64 first, u64 count)>& work) {
-  parallel_for(count_tasks(count, width), options.threads, [&](u64 task, unsigned) { work(task * width, std::min(width, count - task * width)); });
+  parallel_for(count_tasks(count, width), options.threads,
+               [&](u64 task, unsigned) { work(task * width, std::min(width, count - task * width)); });
 }
 
-void hash_shared_prefixes(const Plan& plan, const Feed& feed, const BatchHasher& hasher, Buffer scratch, const Options& options) {
+void hash_shared_prefixes(const Plan& plan, const Feed& feed, const BatchHasher& hasher, Buffer scratch,
+                          const Options& options) {
   for (u64 tree = 0; tree < plan.trees() && !plan.shared_prefixes().empty(); ++tree) {
     u8* states = scratch.data() + tree * plan.tree_scratch_bytes();
-    RowsJob job{.feed = feed, .message = feed.message(plan.steps()[0]), .tree = tree, .output_bytes = sizeof(Chain), .scratch = states};
+    RowsJob job{.feed = feed,
+                .message = feed.message(plan.steps()[0]),
+                .tree = tree,
+                .output_bytes = sizeof(Chain),
+                .scratch = states};
     for (const SharedPrefix& prefix : plan.shared_prefixes()) {
       job.resumed = std::exchange(job.until, &prefix);
       for_each_run(plan.leaves() >> prefix.lift, task_width(prefix.bytes), options, [&](u64 first, u64 count) {
@@ -69,7 +75,9 @@ void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch, cons
     const u64 tiles = count_tasks(plan.steps()[layer].nodes, pass.width);
     parallel_for(tiles * plan.trees(), options.threads, [&](u64 task, unsigned) {
       const u64 tree = task / tiles;
-      TileBuilder(plan, feed, hasher).build(pass, tree, task % tiles, nodes.data() + tree * plan.tree_bytes(), scratch.data() + tree * plan.tree_scratch_bytes());
+      TileBuilder(plan, feed, hasher)
+          .build(pass, tree, task % tiles, nodes.data() + tree * plan.tree_bytes(),
+                 scratch.data() + tree * plan.tree_scratch_bytes());
     });
     layer = pass.last + 1;
   }
@@ -84,7 +92,8 @@ void hash_rows(const HashFunction& function, const Matrix& rows, Buffer digests,
   hash_rows(function, rows, digests, function.digest_bytes(), options);
 }
 
-void hash_rows(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes, const Options& options) {
+void hash_rows(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes,
+               const Options& options) {
   check_hash_rows(function, rows, output, output_bytes);
   check_host_offsets(rows);
   if (rows.rows == 0) return;
@@ -97,7 +106,8 @@ void hash_rows(const HashFunction& function, const Matrix& rows, Buffer output, 
   });
 }
 
-void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents, const Options& options) {
+void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents,
+              const Options& options) {
   check_merklize(function, buffer, input_offset, output_offset, parents);
   const BatchHasher hasher(Scheme::plain(function), options.vectors);
   const u64 size = function.digest_bytes();

@@ -33,7 +33,9 @@ class CpuEngine final : public Engine {
 
   Bytes nodes() override { return {nodes_.data(), nodes_.data() + built().node_bytes()}; }
 
-  Proof open(std::span<const u64> positions) override { return prove(built(), sources_, nodes_, positions, 0, options_); }
+  Proof open(std::span<const u64> positions) override {
+    return prove(built(), sources_, nodes_, positions, 0, options_);
+  }
 
   Bytes hash_rows(const HashFunction& function, const Matrix& rows, u64 output_bytes) override {
     Bytes output(rows.shape().rows * output_bytes);
@@ -46,7 +48,8 @@ class CpuEngine final : public Engine {
   }
 
   void update(const HashFunction& function, void* hasher, ByteView bytes) override {
-    with_hash(function, [&]<class H>(const H&) { static_cast<hash::Hasher<H>*>(hasher)->update(bytes.data(), bytes.size()); });
+    with_hash(function,
+              [&]<class H>(const H&) { static_cast<hash::Hasher<H>*>(hasher)->update(bytes.data(), bytes.size()); });
   }
 
  private:
@@ -66,7 +69,9 @@ class CpuEngine final : public Engine {
 }  // namespace
 
 Device device(const Options& options) {
-  const auto make = [vectors = options.vectors](unsigned threads) { return std::make_unique<CpuEngine>(Options{threads, vectors}); };
+  const auto make = [vectors = options.vectors](unsigned threads) {
+    return std::make_unique<CpuEngine>(Options{threads, vectors});
+  };
   return {make, options.threads == 0 ? available_threads() : options.threads, piece_bytes};
 }
 

@@ -16,7 +16,19 @@ struct LaneReader {
   MERKLIZE_INLINE void operator()(Block& block, u32 bytes) {
     if (job.stager != nullptr) job.stager->stage(bytes);
     load_lanes(block, job.from.data(), offset, bytes);
-    if (job.stager == nullptr) offset += bytes;
+    if (job.stager != nullptr) return;
+    // Lanes run through too many short stretches for the processor to foresee, so ask for the next job's blocks.
+    constexpr unsigned lanes = std::remove_cvref_t<decltype(block[0])>::count;
+    const auto ahead =
+        (reinterpret_cast<std::uintptr_t>(job.from[1]) - reinterpret_cast<std::uintptr_t>(job.from[0])) * lanes +
+        offset;
+    MERKLIZE_UNROLL
+    for (unsigned lane = 0; lane < lanes; ++lane) {
+      const auto* next = reinterpret_cast<const u8*>(reinterpret_cast<std::uintptr_t>(job.from[lane]) +
+                                                     ahead);  // NOLINT(performance-no-int-to-ptr)
+      for (unsigned at = 0; at < sizeof block / lanes; at += 64) __builtin_prefetch(next + at);
+    }
+    offset += bytes;
   }
 };
 

@@ -47,7 +47,8 @@ template <unsigned By, class Word, std::size_t... I>
 MERKLIZE_INLINE Word rotate_bytes(const Word& x, std::index_sequence<I...> /*bytes*/) {
   constexpr std::size_t size = Word::bits / 8;
   const auto bytes = reinterpret_cast<Vector<u8, sizeof(Word)>>(x.raw);
-  return Word::of(reinterpret_cast<typename Word::Raw>(__builtin_shufflevector(bytes, bytes, (I - I % size + (I + By) % size)...)));
+  return Word::of(
+      reinterpret_cast<typename Word::Raw>(__builtin_shufflevector(bytes, bytes, (I - I % size + (I + By) % size)...)));
 }
 
 /// AVX2 has no rotation, but one by whole bytes is a shuffle.
@@ -63,7 +64,8 @@ inline constexpr unsigned granule_bytes = 16;
 template <unsigned Half, class Word, std::size_t... I>
 MERKLIZE_INLINE Word interleave(const Word& a, const Word& b, std::index_sequence<I...> /*lanes*/) {
   constexpr std::size_t side = 8 * granule_bytes / Word::bits;
-  return Word::of(__builtin_shufflevector(a.raw, b.raw, (I - I % side + Half * side / 2 + I % side / 2 + I % 2 * Word::count)...));
+  return Word::of(
+      __builtin_shufflevector(a.raw, b.raw, (I - I % side + Half * side / 2 + I % side / 2 + I % 2 * Word::count)...));
 }
 
 /// Within each granule, lane i of word j trades places with lane j of word i.
@@ -104,7 +106,8 @@ MERKLIZE_INLINE void load_lanes(Array<Word, Size>& words, const u8* const* from,
   const auto load_square = [&](unsigned first, const u8* const* messages, u64 at) __attribute__((always_inline)) {
     Array<Word, side> square;
     MERKLIZE_UNROLL
-    for (unsigned i = 0; i < side; ++i) load_granules<side>(square[i].raw, messages + i, at, std::make_index_sequence<Word::count>());
+    for (unsigned i = 0; i < side; ++i)
+      load_granules<side>(square[i].raw, messages + i, at, std::make_index_sequence<Word::count>());
     transpose(square);
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < side; ++i) {
@@ -112,7 +115,8 @@ MERKLIZE_INLINE void load_lanes(Array<Word, Size>& words, const u8* const* from,
     }
   };
   const unsigned whole = bytes / granule_bytes;
-  for (unsigned granule = 0; granule < whole; ++granule) load_square(granule * side, from, offset + granule * granule_bytes);
+  for (unsigned granule = 0; granule < whole; ++granule)
+    load_square(granule * side, from, offset + granule * granule_bytes);
   if (whole * side == Size) return;
 
   for (unsigned i = whole * side; i < Size; ++i) words[i] = Word(0);

@@ -11,7 +11,12 @@ namespace {
 class Opener {
  public:
   Opener(const Plan& plan, Sources sources, ConstBuffer nodes, u64 tree, const Options& options)
-      : plan_(plan), sources_(sources), ref_(plan.ref(nodes, tree)), tree_(tree), feed_(plan, sources), hasher_(plan.scheme(), options.vectors) {}
+      : plan_(plan),
+        sources_(sources),
+        ref_(plan.ref(nodes, tree)),
+        tree_(tree),
+        feed_(plan, sources),
+        hasher_(plan.scheme(), options.vectors) {}
 
   /// Writes only the bytes that the rows have.
   void copy_rows(u64 position, u8* to) const {
@@ -35,7 +40,8 @@ class Opener {
     for (unsigned layer = 0; layer < geometry.top; index = geometry.parent(layer++, index)) {
       const u64 sibling = index ^ 1;
       if (!geometry.has_sibling(layer, index) || sibling == geometry.nodes(layer)) continue;
-      const u8* from = layer < dropped ? tiles_.dropped(layer) + (sibling - (tile << (dropped - layer))) * size : ref_.node(layer, sibling);
+      const u8* from = layer < dropped ? tiles_.dropped(layer) + (sibling - (tile << (dropped - layer))) * size
+                                       : ref_.node(layer, sibling);
       std::memcpy(to + layer * size, from, size);
     }
   }
@@ -52,7 +58,8 @@ class Opener {
 
 }  // namespace
 
-void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings, const Options& options) {
+void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings,
+          const Options& options) {
   check_open(plan, sources, nodes, queries, openings);
   const std::span positions(queries.positions.data(), queries.positions.size());
   const auto is_outside = [&](u64 position) { return position >> queries.shift >= plan.leaves(); };
@@ -75,7 +82,8 @@ void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& q
   }
 }
 
-Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> positions, u64 tree, const Options& options) {
+Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> positions, u64 tree,
+            const Options& options) {
   check_positions(plan, positions);
   const bool is_ragged = plan.row_bytes() == any_length;
   Bytes rows(is_ragged ? 0 : positions.size() * plan.row_bytes());

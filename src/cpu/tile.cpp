@@ -24,7 +24,8 @@ void TileBuilder::build(const Pass& pass, u64 tree, u64 tile, u8* nodes, const u
   const Segment* packed = feed_.packed_digests();
   if (pass.first < plan_.first_stored_layer()) room_.resize(2 * pass.width * size);
   u8* room = room_.data();
-  const u8* below = pass.first == 0 ? nullptr : nodes + (plan_.steps()[pass.first].input + 2 * tile * pass.width) * size;
+  const u8* below =
+      pass.first == 0 ? nullptr : nodes + (plan_.steps()[pass.first].input + 2 * tile * pass.width) * size;
 
   for (unsigned layer = pass.first; layer <= pass.last; ++layer) {
     const Step& step = plan_.steps()[layer];

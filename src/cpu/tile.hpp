@@ -16,7 +16,8 @@ struct Pass {
 
 class TileBuilder {
  public:
-  TileBuilder(const Plan& plan, const Feed& feed, const BatchHasher& hasher) : plan_(plan), feed_(feed), hasher_(hasher) {}
+  TileBuilder(const Plan& plan, const Feed& feed, const BatchHasher& hasher)
+      : plan_(plan), feed_(feed), hasher_(hasher) {}
 
   /// `nodes` and `scratch` are those of `tree`. Without scratch, shared prefixes are hashed again.
   void build(const Pass& pass, u64 tree, u64 tile, u8* nodes, const u8* scratch);

@@ -24,10 +24,14 @@ AbiType parse_type(const std::string& name) {
   if (name == "bytes") return {name, Kind::bytes};
   for (unsigned bytes = 1; bytes <= word_bytes; ++bytes) {
     if (name == concat("bytes", bytes)) return {name, Kind::fixed_bytes, bytes};
-    if (name == concat("uint", 8 * bytes) || (name == "uint" && bytes == word_bytes)) return {concat("uint", 8 * bytes), Kind::unsigned_integer, bytes};
-    if (name == concat("int", 8 * bytes) || (name == "int" && bytes == word_bytes)) return {concat("int", 8 * bytes), Kind::signed_integer, bytes};
+    if (name == concat("uint", 8 * bytes) || (name == "uint" && bytes == word_bytes))
+      return {concat("uint", 8 * bytes), Kind::unsigned_integer, bytes};
+    if (name == concat("int", 8 * bytes) || (name == "int" && bytes == word_bytes))
+      return {concat("int", 8 * bytes), Kind::signed_integer, bytes};
   }
-  refuse(quote(name), " is not a supported type: they are address, bool, string, bytes, bytes1 to bytes32, uint8 to uint256 and int8 to int256");
+  refuse(quote(name),
+         " is not a supported type: they are address, bool, string, bytes, bytes1 to bytes32, uint8 to uint256 and "
+         "int8 to int256");
 }
 
 Word word_of(const Integer& value) {
@@ -50,18 +54,22 @@ std::string with_checksum(ByteView address) {
   std::string digits = to_hex(address);
   const Digest hash = message_digest(Hash::keccak256, bytes_of(digits));
   for (std::size_t i = 0; i < digits.size(); ++i) {
-    if (digits[i] >= 'a' && (hash[i / 2] << (i % 2 * 4) & 0x80) != 0) digits[i] = static_cast<char>(digits[i] - 'a' + 'A');
+    if (digits[i] >= 'a' && (hash[i / 2] << (i % 2 * 4) & 0x80) != 0)
+      digits[i] = static_cast<char>(digits[i] - 'a' + 'A');
   }
   return digits;
 }
 
 Bytes parse_bytes(const AbiType& type, std::string_view text) {
   if (!remove_hex_prefix(text)) refuse("it does not start with 0x");
-  if (type.bytes > 0 && text.size() != std::size_t{2} * type.bytes && text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos) {
+  if (type.bytes > 0 && text.size() != std::size_t{2} * type.bytes &&
+      text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos) {
     refuse("it has ", text.size(), " hex digits, not ", 2 * type.bytes);
   }
   Bytes bytes = parse_hex_digits(text);
-  const auto has_any = [&](char first, char last) { return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; }); };
+  const auto has_any = [&](char first, char last) {
+    return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; });
+  };
   if (type.kind == Kind::address && has_any('A', 'F') && has_any('a', 'f') && text != with_checksum(bytes)) {
     refuse("its mixed case is a wrong EIP-55 checksum, so it may be mistyped");
   }
@@ -69,12 +77,17 @@ Bytes parse_bytes(const AbiType& type, std::string_view text) {
 }
 
 [[noreturn]] void refuse_number(std::string_view text) {
-  const auto has_only = [&](std::string_view characters) { return text.find_first_not_of(characters) == std::string_view::npos; };
+  const auto has_only = [&](std::string_view characters) {
+    return text.find_first_not_of(characters) == std::string_view::npos;
+  };
   const bool starts_as_number = !text.empty() && text[0] >= '0' && text[0] <= '9';
   if (starts_as_number && has_only("0123456789.,+-eE") && text.find_first_of("eE") != std::string_view::npos) {
-    refuse("it is in scientific notation, which may have lost digits: write them all, and keep the column as text in a spreadsheet");
+    refuse(
+        "it is in scientific notation, which may have lost digits: write them all, and keep the column as text in a "
+        "spreadsheet");
   }
-  if (starts_as_number && has_only("0123456789.,' _")) refuse("it has a fraction or separators: write a whole number, in the smallest unit, in digits alone");
+  if (starts_as_number && has_only("0123456789.,' _"))
+    refuse("it has a fraction or separators: write a whole number, in the smallest unit, in digits alone");
   refuse("it is not a whole number in decimal digits, or 0x and hex digits");
 }
 
@@ -83,7 +96,9 @@ Word parse_integer(const AbiType& type, std::string_view text) {
   if (is_negative) text.remove_prefix(1);
   std::string_view digits = text;
   const bool is_hex = !is_negative && remove_hex_prefix(digits);
-  const auto is_digit = [&](char c) { return (c >= '0' && c <= '9') || (is_hex && (c | 0x20) >= 'a' && (c | 0x20) <= 'f'); };
+  const auto is_digit = [&](char c) {
+    return (c >= '0' && c <= '9') || (is_hex && (c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+  };
   if (digits.empty() || !std::ranges::all_of(digits, is_digit)) refuse_number(text);
   if (is_negative && type.kind == Kind::unsigned_integer) refuse("it is negative");
 
@@ -153,9 +168,10 @@ void encode_row(std::span<const AbiType> types, std::span<const std::string_view
   encoded.assign(types.size() * word_bytes, 0);
   for (std::size_t i = 0; i < types.size(); ++i) {
     const AbiType& type = types[i];
-    if (values[i].empty() && !type.is_string()) throw BadValue(i, concat("the cell is empty, but must hold a value of type ", type.name));
+    if (values[i].empty() && !type.is_string())
+      throw BadValue(i, concat("the cell is empty, but must hold a value of type ", type.name));
     try {
-      const Word head = type.is_string()          ? append_tail(bytes_of(values[i]), encoded)
+      const Word head = type.is_string()           ? append_tail(bytes_of(values[i]), encoded)
                         : type.kind == Kind::bytes ? append_tail(parse_bytes(type, values[i]), encoded)
                                                    : parse_word(type, values[i]);
       std::ranges::copy(head, &encoded[i * word_bytes]);
@@ -169,7 +185,8 @@ std::optional<std::vector<std::string>> decode_row(std::span<const AbiType> type
   if (encoded.size() < types.size() * word_bytes) return std::nullopt;
   std::vector<std::string> values;
   for (const AbiType& type : types) {
-    std::optional<std::string> value = decode_value(type, encoded.subspan(values.size() * word_bytes, word_bytes), encoded);
+    std::optional<std::string> value =
+        decode_value(type, encoded.subspan(values.size() * word_bytes, word_bytes), encoded);
     if (!value) return std::nullopt;
     values.push_back(std::move(*value));
   }

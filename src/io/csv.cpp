@@ -17,7 +17,8 @@ bool is_all_strings(const CsvOptions& options) { return std::ranges::all_of(opti
 
 /// The cells up to the last that holds something.
 std::size_t used_cells(const CsvRow& row) {
-  return static_cast<std::size_t>(std::find_if_not(row.cells.rbegin(), row.cells.rend(), is_blank).base() - row.cells.begin());
+  return static_cast<std::size_t>(std::find_if_not(row.cells.rbegin(), row.cells.rend(), is_blank).base() -
+                                  row.cells.begin());
 }
 
 std::vector<std::size_t> columns_named(const CsvRow& header, const std::string& name) {
@@ -30,7 +31,8 @@ std::vector<std::size_t> columns_named(const CsvRow& header, const std::string& 
 
 std::string describe(const CsvRow& row) {
   std::string names;
-  for (std::size_t column = 0; column < std::min<std::size_t>(used_cells(row), 12); ++column) names += concat(column == 0 ? "" : ", ", quote(row.cells[column].text));
+  for (std::size_t column = 0; column < std::min<std::size_t>(used_cells(row), 12); ++column)
+    names += concat(column == 0 ? "" : ", ", quote(row.cells[column].text));
   return names;
 }
 
@@ -40,14 +42,17 @@ bool looks_like_value(const AbiType& type, std::string_view text) {
   if (text.empty() || type.is_string()) return false;
   if (std::string_view("0123456789+-").find(text[0]) != std::string_view::npos) return true;
   if (type.kind == AbiType::Kind::boolean && (lower_case(text) == "true" || lower_case(text) == "false")) return true;
-  const auto is_hex = [](char c, bool /*wanted*/) { return std::string_view("0123456789abcdefABCDEF").find(c) != std::string_view::npos; };
+  const auto is_hex = [](char c, bool /*wanted*/) {
+    return std::string_view("0123456789abcdefABCDEF").find(c) != std::string_view::npos;
+  };
   return std::search_n(text.begin(), text.end(), telling_run, true, is_hex) != text.end();
 }
 
 /// Turns rows into leaves, once the delimiter is known.
 class Table {
  public:
-  Table(const CsvOptions& options, const CsvSink& sink, char delimiter) : options_(options), sink_(sink), parser_(delimiter) {
+  Table(const CsvOptions& options, const CsvSink& sink, char delimiter)
+      : options_(options), sink_(sink), parser_(delimiter) {
     if (!options.columns.empty()) return;
     std::vector<std::size_t> in_order(options.types.size());
     std::iota(in_order.begin(), in_order.end(), 0);
@@ -79,17 +84,21 @@ class Table {
     if (used_cells(row) > 0) return false;
     if (row.cells.empty() || !is_all_strings(options_) || width_ == 0) return true;
     if (std::ranges::any_of(row.cells, &Cell::is_quoted_empty)) return false;
-    refuse("line ", row.line, ": this could be a blank row or a row of blank strings: delete it, or write \"\" for an empty string");
+    refuse("line ", row.line,
+           ": this could be a blank row or a row of blank strings: delete it, or write \"\" for an empty string");
   }
 
   void check_width(const CsvRow& row) const {
     const std::size_t needed = std::ranges::max(columns_) + 1;
     if (row.cells.size() < needed) {
-      refuse("line ", row.line, ", column ", row.cells.size() + 1, ": the row ends after ", row.cells.size(), " of its ", needed, " cells (", describe(row), "): a title, a note or a total does not belong in the list");
+      refuse("line ", row.line, ", column ", row.cells.size() + 1, ": the row ends after ", row.cells.size(),
+             " of its ", needed, " cells (", describe(row),
+             "): a title, a note or a total does not belong in the list");
     }
     if (used_cells(row) > width_) {
       refuse("line ", row.line, ", column ", used_cells(row), ": the row has ", used_cells(row), " cells, not ", width_,
-             options_.columns.empty() ? ": pick columns with --columns, and" : ":", " quote any cell that holds the delimiter");
+             options_.columns.empty() ? ": pick columns with --columns, and" : ":",
+             " quote any cell that holds the delimiter");
     }
   }
 
@@ -97,8 +106,11 @@ class Table {
     std::vector<std::size_t> columns;
     for (const std::string& name : options_.columns) {
       const std::vector<std::size_t> found = columns_named(header, name);
-      if (found.empty()) refuse("line ", header.line, ": the header has no column ", quote(name), ": the first row holds ", describe(header));
-      if (found.size() > 1) refuse("line ", header.line, ", column ", found[1] + 1, ": a second column is named ", quote(name));
+      if (found.empty())
+        refuse("line ", header.line, ": the header has no column ", quote(name), ": the first row holds ",
+               describe(header));
+      if (found.size() > 1)
+        refuse("line ", header.line, ", column ", found[1] + 1, ": a second column is named ", quote(name));
       columns.push_back(found[0]);
     }
     use_columns(std::move(columns), used_cells(header));
@@ -116,7 +128,8 @@ class Table {
     }
     const auto unnamed = static_cast<std::size_t>(std::ranges::find_if(row.cells, is_blank) - row.cells.begin());
     if (unnamed < width_) {
-      refuse("line ", row.line, ", column ", unnamed + 1, ": the cell is empty, so the row is neither data nor a header: delete a title, or pass --header");
+      refuse("line ", row.line, ", column ", unnamed + 1,
+             ": the cell is empty, so the row is neither data nor a header: delete a title, or pass --header");
     }
     return true;
   }
@@ -180,7 +193,8 @@ class FirstRow {
     for (const char candidate : delimiters) fits.push_back(fit(candidate));
     const auto best = std::ranges::max_element(fits);
     if (*best >= Fit::fits && std::ranges::count(fits, *best) > 1) {
-      refuse("line ", number_, ": more than one of comma, semicolon and tab could separate these cells: put each in quotes");
+      refuse("line ", number_,
+             ": more than one of comma, semicolon and tab could separate these cells: put each in quotes");
     }
     return delimiters[static_cast<std::size_t>(best - fits.begin())];
   }
@@ -196,7 +210,10 @@ class FirstRow {
     }
     if (row == nullptr || row->cells.size() < 2) return Fit::one_cell;
     if (!options_.columns.empty()) {
-      return std::ranges::all_of(options_.columns, [&](const std::string& name) { return !columns_named(*row, name).empty(); }) ? Fit::fits : Fit::splits;
+      return std::ranges::all_of(options_.columns,
+                                 [&](const std::string& name) { return !columns_named(*row, name).empty(); })
+                 ? Fit::fits
+                 : Fit::splits;
     }
     if (row->cells.size() < options_.types.size() || used_cells(*row) > options_.types.size()) return Fit::splits;
     std::vector<std::string_view> values;
@@ -221,7 +238,8 @@ class FirstRow {
 
 void check_csv_options(const CsvOptions& options) {
   if (options.columns.empty()) {
-    if (is_all_strings(options) && !options.has_header) refuse("every type is string, so a header looks like data: pass --header or --no-header");
+    if (is_all_strings(options) && !options.has_header)
+      refuse("every type is string, so a header looks like data: pass --header or --no-header");
     return;
   }
   if (options.has_header == false) refuse("--columns takes names from the header, so it cannot go with --no-header");
@@ -245,7 +263,8 @@ void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink
     check_text(line);
     if (table) {
       table->add(line);
-    } else if (!first.is_empty() || line.text.find_first_not_of(filler) != std::string_view::npos || std::ranges::count(line.text, '"') % 2 == 1) {
+    } else if (!first.is_empty() || line.text.find_first_not_of(filler) != std::string_view::npos ||
+               std::ranges::count(line.text, '"') % 2 == 1) {
       if (first.add(line)) begin_table();
     }
   });

@@ -42,7 +42,9 @@ void CsvParser::parse(std::string_view piece, u64 line) {
   csv_set_space_func(&parser_, keeps_spaces ? is_nothing : delimiter_ == '\t' ? is_space : is_space_or_tab);
   const bool has_failed = csv_parse(&parser_, piece.data(), piece.size(), end_cell, end_row, this) != piece.size();
   if (ran_out_of_memory_ || (has_failed && csv_error(&parser_) != CSV_EPARSE)) throw std::bad_alloc();
-  if (has_failed) refuse("line ", line, ", column ", cells_ + 1, ": a stray quote: put the whole cell in quotes, and double any within it");
+  if (has_failed)
+    refuse("line ", line, ", column ", cells_ + 1,
+           ": a stray quote: put the whole cell in quotes, and double any within it");
   if (cells_ > max_columns) refuse("line ", row_.line, ": a row may have at most ", max_columns, " cells");
 }
 
@@ -54,7 +56,8 @@ const CsvRow* CsvParser::add(const Line& line) {
     row_bytes_ = 0;
   }
   row_bytes_ += line.text.size() + line.end.size();
-  if (row_bytes_ > max_line_bytes) refuse("line ", row_.line, ": the row is longer than ", max_line_bytes, " bytes: is a quote left open?");
+  if (row_bytes_ > max_line_bytes)
+    refuse("line ", row_.line, ": the row is longer than ", max_line_bytes, " bytes: is a quote left open?");
   // A cell at a time, since which spaces count depends on the column.
   for (std::string_view rest = line.text; !rest.empty();) {
     const std::string_view piece = rest.substr(0, std::min(rest.find(delimiter_), rest.size() - 1) + 1);

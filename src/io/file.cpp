@@ -22,10 +22,13 @@ constexpr std::size_t buffer_bytes = std::size_t{64} << 10;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-[[noreturn]] void fail_to_write(const std::string& name) { throw OutputError(concat("cannot write ", name, ": ", last_error())); }
+[[noreturn]] void fail_to_write(const std::string& name) {
+  throw OutputError(concat("cannot write ", name, ": ", last_error()));
+}
 
 /// Takes over the descriptor, even if it is -1 because the file could not be opened.
-void write_and_close(int descriptor, const std::string& name, bool must_last, const std::function<void(Output&)>& write) {
+void write_and_close(int descriptor, const std::string& name, bool must_last,
+                     const std::function<void(Output&)>& write) {
   if (descriptor < 0) fail_to_write(name);
   try {
     Output output(descriptor, name);
@@ -41,11 +44,13 @@ void write_and_close(int descriptor, const std::string& name, bool must_last, co
 
 }  // namespace
 
-InputFile::InputFile(const std::string& path) : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+InputFile::InputFile(const std::string& path)
+    : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   if (descriptor_ < 0) refuse(last_error());
-  struct stat status {};
+  struct stat status{};
   const off_t start = lseek(descriptor_, 0, SEEK_CUR);
-  if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) && start >= 0 && status.st_size - start > static_cast<off_t>(least_trusted_size)) {
+  if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) && start >= 0 &&
+      status.st_size - start > static_cast<off_t>(least_trusted_size)) {
     start_ = static_cast<u64>(start);
     size_ = static_cast<u64>(status.st_size - start);
     lseek(descriptor_, 0, SEEK_END);  // as a later reader of standard input expects
@@ -58,7 +63,9 @@ u64 InputFile::read(u64 offset, std::span<u8> into) const {
   u64 done = 0;
   while (done < into.size()) {
     const std::span<u8> rest = into.subspan(done);
-    const ssize_t count = size_ ? pread(descriptor_, rest.data(), rest.size(), static_cast<off_t>(start_ + offset + done)) : ::read(descriptor_, rest.data(), rest.size());
+    const ssize_t count = size_
+                              ? pread(descriptor_, rest.data(), rest.size(), static_cast<off_t>(start_ + offset + done))
+                              : ::read(descriptor_, rest.data(), rest.size());
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) refuse(last_error());
     if (count == 0 && size_) refuse(file_shrank);
@@ -69,13 +76,15 @@ u64 InputFile::read(u64 offset, std::span<u8> into) const {
 }
 
 Input InputFile::input() const {
-  const auto lend = [this](u64 offset, u64 bytes, const std::function<void(ByteView)>& use) { return with_mapping(descriptor_, start_ + offset, bytes, use); };
+  const auto lend = [this](u64 offset, u64 bytes, const std::function<void(ByteView)>& use) {
+    return with_mapping(descriptor_, start_ + offset, bytes, use);
+  };
   return {[this](u64 offset, std::span<u8> into) { return read(offset, into); }, size_, lend};
 }
 
 Input input_of(ByteView bytes) {
   const auto read = [bytes](u64 offset, std::span<u8> into) {
-    std::ranges::copy(bytes.subspan(offset, into.size()), into.begin());
+    std::copy_n(bytes.data() + offset, into.size(), into.data());
     return u64{into.size()};
   };
   return {read, bytes.size()};
@@ -116,7 +125,7 @@ void Output::flush() {
 }
 
 void write_whole_file(const std::string& path, const std::function<void(Output&)>& write) {
-  struct stat existing {};
+  struct stat existing{};
   const bool exists = stat(path.c_str(), &existing) == 0;
   if (exists && !S_ISREG(existing.st_mode)) {
     write_and_close(open(path.c_str(), O_WRONLY | O_CLOEXEC), path, false, write);
@@ -124,7 +133,8 @@ void write_whole_file(const std::string& path, const std::function<void(Output&)
   }
   const std::string target = exists ? std::filesystem::canonical(path).string() : path;
   const std::string partial = concat(target, ".", getpid(), ".partial");
-  const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? existing.st_mode & 0777 : 0666);
+  const int descriptor =
+      open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? existing.st_mode & 0777 : 0666);
   if (descriptor < 0) fail_to_write(path);
   try {
     write_and_close(descriptor, path, true, write);

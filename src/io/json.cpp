@@ -17,7 +17,8 @@ constexpr int max_depth = 4;
 Json from_text(const std::string& text) { return is_utf8(text) ? Json(text) : Json{{"hex", to_hex(bytes_of(text))}}; }
 
 std::string to_text(const Json& value) {
-  return value.is_object() ? std::string(text_of(parse_hex_digits(value.at("hex").get<std::string>()))) : value.get<std::string>();
+  return value.is_object() ? std::string(text_of(parse_hex_digits(value.at("hex").get<std::string>())))
+                           : value.get<std::string>();
 }
 
 Json from_options(const OptionValues& options) {
@@ -26,7 +27,9 @@ Json from_options(const OptionValues& options) {
     Json list = Json::array();
     for (const std::string& value : values) {
       const std::optional<u64> number = parse_u64(value);
-      list.push_back(value.empty() ? Json(true) : number && std::to_string(*number) == value ? Json(*number) : from_text(value));
+      list.push_back(value.empty()                                ? Json(true)
+                     : number && std::to_string(*number) == value ? Json(*number)
+                                                                  : from_text(value));
     }
     object[name] = name == "matrix" ? list : list.at(0);
   }

@@ -36,7 +36,9 @@ void for_each_line(const Input& input, const std::function<void(const Line&)>& v
 
     std::string_view rest = text;
     for (;; ++number, scanned = 0) {
-      scanned = static_cast<std::size_t>(std::find_if(rest.begin() + scanned, rest.end(), [](char c) { return c == '\n' || c == '\r'; }) - rest.begin());
+      scanned = static_cast<std::size_t>(
+          std::find_if(rest.begin() + scanned, rest.end(), [](char c) { return c == '\n' || c == '\r'; }) -
+          rest.begin());
       if (scanned > max_line_bytes) refuse("line ", number, " is longer than ", max_line_bytes, " bytes");
       const std::string_view after = rest.substr(scanned);
       // A last carriage return may be half of a line end.
@@ -53,7 +55,8 @@ void check_text(const Line& line) {
   const std::size_t wrong = std::min(utf8_prefix(line.text), line.text.find('\0'));
   if (wrong == line.text.size()) return;
   const auto column = std::ranges::count_if(line.text.substr(0, wrong), [](char c) { return (c & 0xc0) != 0x80; }) + 1;
-  refuse("line ", line.number, ", column ", column, ": byte 0x", to_hex(bytes_of(line.text.substr(wrong, 1))), " is not UTF-8 text: save the file as UTF-8");
+  refuse("line ", line.number, ", column ", column, ": byte 0x", to_hex(bytes_of(line.text.substr(wrong, 1))),
+         " is not UTF-8 text: save the file as UTF-8");
 }
 
 void read_text_leaves(const Input& input, const LeafSink& sink) {
@@ -77,7 +80,8 @@ void read_hex_leaves(const Input& input, const LeafSink& sink) {
     } catch (const InvalidArgument& error) {
       check_text(line);
       const std::size_t wrong = std::min(digits.find_first_not_of("0123456789abcdefABCDEF"), digits.size() - 1);
-      refuse("line ", line.number, ", column ", &digits[wrong] - line.text.data() + 1, ": ", quote(line.text), " is not a leaf in hex: ", error.what());
+      refuse("line ", line.number, ", column ", &digits[wrong] - line.text.data() + 1, ": ", quote(line.text),
+             " is not a leaf in hex: ", error.what());
     }
     give(sink, leaf, line.number);
   });

@@ -50,7 +50,7 @@ void on_bus_error(int number, siginfo_t* fault, void* /*context*/) {
 }
 
 void catch_bus_errors() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = on_bus_error;
   action.sa_flags = SA_SIGINFO;
   sigaction(SIGBUS, &action, nullptr);
@@ -62,13 +62,13 @@ bool with_mapping(int descriptor, u64 offset, u64 bytes, const std::function<voi
   static std::once_flag caught;
   std::call_once(caught, catch_bus_errors);
   const u64 skipped = offset % static_cast<u64>(sysconf(_SC_PAGESIZE));
-  void* start = mmap(nullptr, skipped + bytes, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor, static_cast<off_t>(offset - skipped));
+  void* start = mmap(nullptr, skipped + bytes, PROT_READ, MAP_SHARED, descriptor, static_cast<off_t>(offset - skipped));
   if (start == MAP_FAILED) return false;
   Mapping mapping(start, skipped + bytes);
   use({static_cast<const u8*>(start) + skipped, bytes});
 
   // The rest of a file's last page reads as zeros, with no fault.
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor, &status) != 0 || static_cast<u64>(status.st_size) < offset + bytes) refuse(file_shrank);
   if (mapping.has_faulted()) refuse(file_shrank, ", or the disk failed");
   return true;

@@ -55,7 +55,8 @@ class LimitedBuffer : public std::streambuf {
     total_ += count;
     if (total_ > max_proof_bytes) too_large();
     // The JSON parser would take a zero byte for the end, and not look at what follows.
-    if (std::string_view(block_.data(), count).find('\0') != std::string_view::npos) malformed("it has zero bytes, so it is not UTF-8 text");
+    if (std::string_view(block_.data(), count).find('\0') != std::string_view::npos)
+      malformed("it has zero bytes, so it is not UTF-8 text");
     setg(block_.data(), block_.data(), block_.data() + count);
     return count == 0 ? traits_type::eof() : traits_type::to_int_type(block_[0]);
   }
@@ -74,7 +75,8 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
       if (fields[i].is_required && !seen_[i]) malformed("it has no ", fields[i].name);
     }
     const u64 size = info(proof_.hash).digest_bytes;
-    if (sibling_bytes_ != 0 && sibling_bytes_ != size) malformed("a sibling has ", sibling_bytes_, " bytes, not ", size);
+    if (sibling_bytes_ != 0 && sibling_bytes_ != size)
+      malformed("a sibling has ", sibling_bytes_, " bytes, not ", size);
     return std::move(proof_);
   }
 
@@ -136,7 +138,8 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
   bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return wrong_type(); }
   bool binary(binary_t& /*value*/) override { return wrong_type(); }
 
-  bool parse_error(std::size_t position, const std::string& /*token*/, const nlohmann::json::exception& /*error*/) override {
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const nlohmann::json::exception& /*error*/) override {
     malformed("it is not one JSON object in UTF-8: the trouble is at byte ", position);
   }
 
@@ -169,7 +172,8 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   void add_sibling(const Bytes& digest) {
-    if (digest.empty() || (sibling_bytes_ != 0 && digest.size() != sibling_bytes_)) malformed("its siblings are not all one digest long");
+    if (digest.empty() || (sibling_bytes_ != 0 && digest.size() != sibling_bytes_))
+      malformed("its siblings are not all one digest long");
     sibling_bytes_ = digest.size();
     proof_.siblings.insert(proof_.siblings.end(), digest.begin(), digest.end());
   }
@@ -198,15 +202,19 @@ void write_list(std::string& text, std::string_view name, u64 count, const Spell
 std::string write_proof(const Proof& proof) {
   const auto quoted_hex = [](ByteView bytes) { return '"' + to_hex(bytes) + '"'; };
   const u64 size = info(proof.hash).digest_bytes;
-  std::string text = concat(R"({"format": ")", proof_format, R"(", "scheme": ")", preset(proof.format).name, R"(", "hash": ")", info(proof.hash).name, R"(", "leaf_count": )", proof.leaf_count);
+  std::string text = concat(R"({"format": ")", proof_format, R"(", "scheme": ")", preset(proof.format).name,
+                            R"(", "hash": ")", info(proof.hash).name, R"(", "leaf_count": )", proof.leaf_count);
   write_list(text, "indices", proof.indices.size(), [&](u64 i) { return std::to_string(proof.indices[i]); });
   write_list(text, "leaves", proof.leaves.size(), [&](u64 i) { return quoted_hex(proof.leaves[i]); });
-  write_list(text, "siblings", proof.siblings.size() / size, [&](u64 i) { return quoted_hex(ByteView(proof.siblings).subspan(i * size, size)); });
-  if (const auto& flags = proof.proof_flags) write_list(text, "proof_flags", flags->size(), [&](u64 i) { return (*flags)[i] ? "true" : "false"; });
+  write_list(text, "siblings", proof.siblings.size() / size,
+             [&](u64 i) { return quoted_hex(ByteView(proof.siblings).subspan(i * size, size)); });
+  if (const auto& flags = proof.proof_flags)
+    write_list(text, "proof_flags", flags->size(), [&](u64 i) { return (*flags)[i] ? "true" : "false"; });
   if (proof.batch_proof) text += R"(, "batch_proof": )" + quoted_hex(*proof.batch_proof);
   text += "}\n";
   if (text.size() > max_proof_bytes || proof.indices.size() > max_proof_leaves) {
-    refuse("a proof file holds at most ", max_proof_leaves, " leaves and ", max_proof_bytes, " bytes: prove fewer leaves at a time");
+    refuse("a proof file holds at most ", max_proof_leaves, " leaves and ", max_proof_bytes,
+           " bytes: prove fewer leaves at a time");
   }
   return text;
 }

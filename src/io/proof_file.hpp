@@ -1,4 +1,4 @@
-// The proof file, which docs/proof-file.md defines.
+// The proof file, which docs/formats.md defines.
 #pragma once
 
 #include <stdexcept>

@@ -31,15 +31,18 @@ std::vector<Bytes> exchange(MPI_Comm ranks, ByteView own) {
   std::vector<u64> sizes(static_cast<std::size_t>(size_of(ranks)));
   check(MPI_Allgather(&own_size, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, ranks));
   const u64 total = std::reduce(sizes.begin(), sizes.end());
-  if (total > INT_MAX) throw RankError(concat("the ranks have ", total, " bytes of openings, and can exchange at most ", INT_MAX), true);
+  if (total > INT_MAX)
+    throw RankError(concat("the ranks have ", total, " bytes of openings, and can exchange at most ", INT_MAX), true);
 
   const std::vector<int> counts(sizes.begin(), sizes.end());
   std::vector<int> starts(counts.size());
   std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
   Bytes joined(total);
-  check(MPI_Allgatherv(own.data(), static_cast<int>(own_size), MPI_BYTE, joined.data(), counts.data(), starts.data(), MPI_BYTE, ranks));
+  check(MPI_Allgatherv(own.data(), static_cast<int>(own_size), MPI_BYTE, joined.data(), counts.data(), starts.data(),
+                       MPI_BYTE, ranks));
   std::vector<Bytes> each;
-  for (std::size_t rank = 0; rank < counts.size(); ++rank) each.emplace_back(joined.begin() + starts[rank], joined.begin() + starts[rank] + counts[rank]);
+  for (std::size_t rank = 0; rank < counts.size(); ++rank)
+    each.emplace_back(joined.begin() + starts[rank], joined.begin() + starts[rank] + counts[rank]);
   return each;
 }
 
@@ -96,7 +99,8 @@ Shard take_shard(ByteView& from, const Scheme& scheme) {
 
 /// Compares hashes, so that no key is sent.
 void check_agreement(MPI_Comm ranks, const Scheme& scheme, const std::vector<u64>& numbers, std::string_view what) {
-  Bytes terms = {static_cast<u8>(scheme.format), static_cast<u8>(scheme.hash.id), static_cast<u8>(scheme.prehashed), static_cast<u8>(scheme.sorted_pairs)};
+  Bytes terms = {static_cast<u8>(scheme.format), static_cast<u8>(scheme.hash.id), static_cast<u8>(scheme.prehashed),
+                 static_cast<u8>(scheme.sorted_pairs)};
   put(terms, scheme.cap_height);
   if (scheme.hash.key) put(terms, *scheme.hash.key);
   for (const u64 number : numbers) put(terms, number);
@@ -107,7 +111,10 @@ void check_agreement(MPI_Comm ranks, const Scheme& scheme, const std::vector<u64
 
 Input slice(const Input& input, u64 start, u64 bytes) {
   Input part{[&input, start](u64 offset, std::span<u8> into) { return input.read(start + offset, into); }, bytes};
-  if (input.lend) part.lend = [&input, start](u64 offset, u64 count, const auto& use) { return input.lend(start + offset, count, use); };
+  if (input.lend)
+    part.lend = [&input, start](u64 offset, u64 count, const auto& use) {
+      return input.lend(start + offset, count, use);
+    };
   return part;
 }
 
@@ -119,7 +126,8 @@ void together(MPI_Comm ranks, const std::function<void()>& work) {
   try {
     work();
   } catch (const std::exception& error) {
-    failure = concat(dynamic_cast<const InvalidArgument*>(&error) == nullptr ? "f" : "a", "rank ", rank_in(ranks), ": ", error.what());
+    failure = concat(dynamic_cast<const InvalidArgument*>(&error) == nullptr ? "f" : "a", "rank ", rank_in(ranks), ": ",
+                     error.what());
   } catch (...) {
     failure = concat("frank ", rank_in(ranks), " threw something that is no exception");
   }
@@ -157,7 +165,8 @@ Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, std::span<cons
   return merged;
 }
 
-Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Input& input, const StreamOptions& options) {
+Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Input& input,
+                 const StreamOptions& options) {
   const u64 bytes = input.size.value_or(0);
   std::vector<u64> terms = options.positions;
   terms.insert(terms.end(), {bytes, options.leaf_bytes});
@@ -166,7 +175,8 @@ Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Inp
   u64 leaves = 0;
   std::vector<Shard> shards;
   together(ranks, [&] {
-    if (!input.size || options.leaf_bytes == 0) refuse("ranks can share only an input with a size, in leaves of at least a byte");
+    if (!input.size || options.leaf_bytes == 0)
+      refuse("ranks can share only an input with a size, in leaves of at least a byte");
     leaves = bytes / options.leaf_bytes + (bytes % options.leaf_bytes == 0 ? 0 : 1);
     for (const u64 position : options.positions) {
       if (position >= leaves) refuse("there is no leaf ", position, " in a tree of ", leaves);
@@ -174,7 +184,9 @@ Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Inp
     const auto shares = split(scheme, leaves, static_cast<unsigned>(size_of(ranks)));
     for (const LeafRange& range : shares[static_cast<std::size_t>(rank_in(ranks))]) {
       const u64 start = range.first * options.leaf_bytes;
-      shards.push_back(build_shard(scheme, device, range, slice(input, start, std::min(range.count * options.leaf_bytes, bytes - start)), options));
+      shards.push_back(build_shard(scheme, device, range,
+                                   slice(input, start, std::min(range.count * options.leaf_bytes, bytes - start)),
+                                   options));
     }
   });
   return merge(ranks, scheme, leaves, shards);

@@ -21,9 +21,13 @@ bool is_first_rank() {
 class Job {
  public:
   explicit Job(const Arguments& arguments)
-      : scheme(parse_scheme(arguments)), options{parse_reading(arguments, scheme).leaf_bytes, parse_indices(arguments)}, path(arguments.only_operand()), devices(arguments) {
-    struct stat status {};
-    if (path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))) refuse("each rank reads its own part, so FILE must be a regular file");
+      : scheme(parse_scheme(arguments)),
+        options{parse_reading(arguments, scheme).leaf_bytes, parse_indices(arguments)},
+        path(arguments.only_operand()),
+        devices(arguments) {
+    struct stat status{};
+    if (path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)))
+      refuse("each rank reads its own part, so FILE must be a regular file");
     try {
       input = file_.emplace(path).input();
       if (!input.size) input = io::input_of(small_file_ = io::read_all(input));
@@ -44,7 +48,8 @@ class Job {
 };
 
 Status run(const Arguments& arguments, bool proves, io::Output& output) try {
-  const int ordinal = mpi::gpu_for_rank(MPI_COMM_WORLD, arguments.text("device") == "cpu" ? 0 : static_cast<int>(count_gpus()));
+  const int ordinal =
+      mpi::gpu_for_rank(MPI_COMM_WORLD, arguments.text("device") == "cpu" ? 0 : static_cast<int>(count_gpus()));
   std::optional<Job> job;
   Device* device = nullptr;
   mpi::together(MPI_COMM_WORLD, [&] {
@@ -66,11 +71,17 @@ Status run(const Arguments& arguments, bool proves, io::Output& output) try {
 std::vector<Command> commands() {
   const OptionGroup reading = {"Reading", {leaf_size_option()}};
   const OptionGroup asked = {"What to prove", {index_option()}};
-  return {{"root", "[OPTIONS] FILE", "Prints the root that `merklize root` does. Under --device auto, a rank uses a GPU if it has one.",
-           "  mpirun -n 3 merklize-mpi root data.bin\n", {rules_options(), reading, device_options()},
+  return {{"root",
+           "[OPTIONS] FILE",
+           "Prints the root that `merklize root` does. Under --device auto, a rank uses a GPU if it has one.",
+           "  mpirun -n 3 merklize-mpi root data.bin\n",
+           {rules_options(), reading, device_options()},
            [](const Arguments& arguments, io::Output& output) { return run(arguments, false, output); }},
-          {"prove", "[OPTIONS] --index I[,J...] FILE", "Prints the proof that `merklize prove` does.",
-           "  mpirun -n 3 merklize-mpi prove --index 0,2 data.bin\n", {asked, rules_options(), reading, device_options()},
+          {"prove",
+           "[OPTIONS] --index I[,J...] FILE",
+           "Prints the proof that `merklize prove` does.",
+           "  mpirun -n 3 merklize-mpi prove --index 0,2 data.bin\n",
+           {asked, rules_options(), reading, device_options()},
            [](const Arguments& arguments, io::Output& output) { return run(arguments, true, output); }}};
 }
 
@@ -80,7 +91,8 @@ std::vector<Command> commands() {
 int main(int argc, char** argv) {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  const int status = merklize::cli::run_program("merklize-mpi", merklize::cli::commands(), std::vector<std::string>(argv + 1, argv + argc));
+  const int status = merklize::cli::run_program("merklize-mpi", merklize::cli::commands(),
+                                                std::vector<std::string>(argv + 1, argv + argc));
   // A failure may be this rank's alone, such as its own bad usage, and the others must not wait for it.
   if (status != 0) MPI_Abort(MPI_COMM_WORLD, status);
   MPI_Finalize();

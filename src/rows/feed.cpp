@@ -22,8 +22,10 @@ Access choose_access(const Matrix& matrix, bool is_line, u64 alignment) {
 Segment make_segment(const Matrix& matrix, u64 position) {
   Segment segment{matrix};
   Matrix& view = segment.matrix;
-  const bool is_line = view.layout != Layout::column_table && (view.column_stride == view.element_bytes || view.columns <= 1);
-  if (is_line && !view.is_bit_reversed && view.layout == Layout::strided && view.row_stride == static_cast<i64>(stored_row_bytes(view))) {
+  const bool is_line =
+      view.layout != Layout::column_table && (view.column_stride == view.element_bytes || view.columns <= 1);
+  if (is_line && !view.is_bit_reversed && view.layout == Layout::strided &&
+      view.row_stride == static_cast<i64>(stored_row_bytes(view))) {
     // Rows that follow each other are one longer row.
     view.rows >>= view.log_rows_per_leaf;
     view.columns <<= view.log_rows_per_leaf;
@@ -39,7 +41,8 @@ Segment make_segment(const Matrix& matrix, u64 position) {
   if (!is_line) bits |= static_cast<u64>(view.column_stride);
   segment.alignment = static_cast<u8>(bits & -bits);
   segment.access = choose_access(view, is_line, segment.alignment);
-  const bool has_words = segment.access == Access::strided_words || (segment.access == Access::line && segment.alignment >= 4);
+  const bool has_words =
+      segment.access == Access::strided_words || (segment.access == Access::line && segment.alignment >= 4);
   segment.is_quick = has_words && view.encoding == Encoding::raw;
   return segment;
 }
@@ -59,15 +62,16 @@ Feed::Feed(const Plan& plan, Sources sources) : leaf_rule_(merklize::leaf_rule(p
 
 Message Feed::message(const Step& step) const {
   Message message{step.first_matrix, step.matrices, leaf_rule_.tag_bytes, leaf_rule_.tag_bytes};
-  for (unsigned i = 1; i < step.matrices; ++i) message.other_bytes += leaf_bytes(segments_[step.first_matrix + i].matrix);
+  for (unsigned i = 1; i < step.matrices; ++i)
+    message.other_bytes += leaf_bytes(segments_[step.first_matrix + i].matrix);
   return message;
 }
 
 const Segment* Feed::plain_rows(const Message& message) const {
   if (message.segments != 1 || message.tag_bytes > 0) return nullptr;
   const Segment& segment = segments_[message.first_segment];
-  const bool is_plain = segment.access == Access::line && segment.lift == 0 && segment.matrix.encoding == Encoding::raw &&
-                        segment.matrix.log_rows_per_leaf == 0;
+  const bool is_plain = segment.access == Access::line && segment.lift == 0 &&
+                        segment.matrix.encoding == Encoding::raw && segment.matrix.log_rows_per_leaf == 0;
   return is_plain ? &segment : nullptr;
 }
 

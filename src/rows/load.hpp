@@ -18,7 +18,9 @@ MERKLIZE_INLINE Array<u32, Bytes / 4> load_aligned(const u8* address) {
   if constexpr (Bytes == 16) {
     // Rows lie far apart, so the rest of the line is asked for while its page of memory is open.
     uint4 words;
-    asm("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w) : "l"(address));
+    asm("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+        : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+        : "l"(address));
     return {words.x, words.y, words.z, words.w};
   } else if constexpr (Bytes == 8) {
     const uint2 words = __ldg(reinterpret_cast<const uint2*>(address));
@@ -40,7 +42,8 @@ struct StayPut {
 /// Loads aligned units of `Bytes`, which divides `first` and `end`. Unit i of the block is at `address(i)`, once
 /// `pass()` has been called for each unit before it.
 template <unsigned Bytes, unsigned Size, class Address, class Pass = StayPut>
-MERKLIZE_INLINE void load_units(Array<u32, Size>& words, u32 first, u32 end, const Address& address, const Pass& pass = {}) {
+MERKLIZE_INLINE void load_units(Array<u32, Size>& words, u32 first, u32 end, const Address& address,
+                                const Pass& pass = {}) {
   constexpr unsigned units = 4 * Size / Bytes;
   const auto load = [&](unsigned unit, bool is_wanted) {
     if (is_wanted) {
@@ -81,13 +84,16 @@ template <unsigned Bytes, unsigned Size>
 MERKLIZE_INLINE const u8* load_strided(Array<u32, Size>& words, u32 first, u32 end, const u8* from, i64 stride) {
   // It is a number, since it may begin and end outside the matrix.
   u64 next = reinterpret_cast<u64>(from) - static_cast<u64>(stride) * (first / Bytes);
-  const auto address = [&](unsigned /*unit*/) { return reinterpret_cast<const u8*>(next); };  // NOLINT(performance-no-int-to-ptr)
+  const auto address = [&](unsigned /*unit*/) {
+    return reinterpret_cast<const u8*>(next);
+  };  // NOLINT(performance-no-int-to-ptr)
   load_units<Bytes>(words, first, end, address, [&] {
 #ifdef __CUDA_ARCH__
     // Only the low half takes the integer ALU.
     asm("{ .reg .b32 low, high, by_low, by_high; mov.b64 {low, high}, %0; mov.b64 {by_low, by_high}, %1;"
         "  add.cc.u32 low, low, by_low; madc.lo.u32 high, by_high, %2, high; mov.b64 %0, {low, high}; }"
-        : "+l"(next) : "l"(stride), "r"(hash::opaque_one));
+        : "+l"(next)
+        : "l"(stride), "r"(hash::opaque_one));
 #else
     next += static_cast<u64>(stride);
 #endif
@@ -143,13 +149,15 @@ MERKLIZE_INLINE void load_line(Array<u32, Size>& words, u32 first, u32 end, cons
 
 /// From byte `at` of any row, encoded, a byte at a time.
 template <unsigned Size>
-MERKLIZE_INLINE void load_bytes(Array<u32, Size>& words, u32 first, u32 end, const Matrix& matrix, i64 row_offset, u32 at) {
+MERKLIZE_INLINE void load_bytes(Array<u32, Size>& words, u32 first, u32 end, const Matrix& matrix, i64 row_offset,
+                                u32 at) {
   MERKLIZE_KEEP_LOOP
   for (u32 next = first; next < end;) {
     const u32 index = next / 4;
     u32 word = 0;
     MERKLIZE_KEEP_LOOP
-    for (; next < end && next / 4 == index; ++next) word |= u32{encoded_byte(matrix, row_offset, at++)} << (8 * (next % 4));
+    for (; next < end && next / 4 == index; ++next)
+      word |= u32{encoded_byte(matrix, row_offset, at++)} << (8 * (next % 4));
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < Size; ++i) words[i] |= i == index ? word : 0;
   }

@@ -15,7 +15,8 @@ MERKLIZE_INLINE bool sorts_after(const Words& a, const Words& b) {
   bool after = false;
   MERKLIZE_UNROLL
   for (unsigned i = words[0].size; i > 0; --i) {
-    if (words[0][i - 1] != words[1][i - 1]) after = hash::swap_bytes32(words[0][i - 1]) > hash::swap_bytes32(words[1][i - 1]);
+    if (words[0][i - 1] != words[1][i - 1])
+      after = hash::swap_bytes32(words[0][i - 1]) > hash::swap_bytes32(words[1][i - 1]);
   }
   return after;
 }
@@ -33,7 +34,8 @@ MERKLIZE_INLINE Words node_of(const H& hash, Words left, Words right, bool sorts
       const auto children = hash::join<size>(left, right);
       Array<u32, size> tagged;
       MERKLIZE_UNROLL
-      for (unsigned i = 0; i < size; ++i) tagged[i] = children[i] << 8 | (i == 0 ? node_tag : children[(i - 1) % size] >> 24);
+      for (unsigned i = 0; i < size; ++i)
+        tagged[i] = children[i] << 8 | (i == 0 ? node_tag : children[(i - 1) % size] >> 24);
       return hash::output_of_words<1 + 2 * H::digest_bytes>(hash, tagged).digest();
     }
   }

@@ -83,7 +83,9 @@ class MessageReader {
   }
 
  private:
-  MERKLIZE_INLINE void locate() { row_ = locate_row(segment_->matrix, tree_, lifted_row(index_, segment_->lift), part_); }
+  MERKLIZE_INLINE void locate() {
+    row_ = locate_row(segment_->matrix, tree_, lifted_row(index_, segment_->lift), part_);
+  }
 
   MERKLIZE_INLINE void next_row() {
     if (++part_ >> segment_->matrix.log_rows_per_leaf != 0) {
@@ -123,9 +125,11 @@ class MessageReader {
       load_strided<8>(words, first, end, from(at_ / 8 * matrix.column_stride), matrix.column_stride);
     } else if (access == Access::table_words) {
       const i64 column = (i64{at_} - first) / 4;
-      load_units<4>(words, first, end, [&](unsigned word) { return column_table(matrix)[column + word] + row_.offset; });
+      load_units<4>(words, first, end,
+                    [&](unsigned word) { return column_table(matrix)[column + word] + row_.offset; });
     } else if (access == Access::any_words) {
-      load_units<4>(words, first, end, [&](unsigned word) { return byte_address(matrix, row_.offset, at_ - first + 4 * word); });
+      load_units<4>(words, first, end,
+                    [&](unsigned word) { return byte_address(matrix, row_.offset, at_ - first + 4 * word); });
     } else {
       load_bytes(words, first, end, matrix, row_.offset, at_);
       return;

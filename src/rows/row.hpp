@@ -36,10 +36,13 @@ MERKLIZE_INLINE Row locate_row(const Matrix& matrix, u64 tree, u64 index, u32 pa
   u64 row = (index << matrix.log_rows_per_leaf) + part;
   const u32 missing = row + 1 == matrix.rows ? matrix.missing_bytes : 0;
   if (matrix.is_bit_reversed) row = reverse_bits(row, ceil_log2(matrix.rows));
-  return {base + static_cast<i64>(row) * matrix.row_stride, static_cast<u32>(matrix.columns) * matrix.element_bytes - missing};
+  return {base + static_cast<i64>(row) * matrix.row_stride,
+          static_cast<u32>(matrix.columns) * matrix.element_bytes - missing};
 }
 
-MERKLIZE_INLINE const u8* const* column_table(const Matrix& matrix) { return static_cast<const u8* const*>(matrix.data); }
+MERKLIZE_INLINE const u8* const* column_table(const Matrix& matrix) {
+  return static_cast<const u8* const*>(matrix.data);
+}
 
 MERKLIZE_INLINE const u8* cell(const Matrix& matrix, i64 row_offset, u32 column) {
   if (matrix.layout == Layout::column_table) return column_table(matrix)[column] + row_offset;

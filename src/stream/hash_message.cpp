@@ -18,7 +18,8 @@ Pieces::Work work_for(const HashFunction& function, hash::Hasher<H>& hasher) {
       const u64 bytes = piece.size() / (number == 0 ? 2 : 1);
       std::vector<Array<u32, 8>> chains;
       for (u64 at = 0; at < piece.size(); at += bytes) {
-        chains.push_back(engine.hash_subtree(function, piece.subspan(at, bytes), (number * piece.size() + at) / H::chunk_bytes));
+        chains.push_back(
+            engine.hash_subtree(function, piece.subspan(at, bytes), (number * piece.size() + at) / H::chunk_bytes));
       }
       return [&hasher, chains, bytes] {
         for (const auto& chain : chains) hasher.add_subtree(chain, bytes / H::chunk_bytes);
@@ -48,7 +49,8 @@ void give_output(const hash::Hasher<H>& hasher, u64 bytes, const std::function<v
 
 }  // namespace
 
-void hash_message(const HashFunction& function, Device& device, const Input& input, u64 output_bytes, const std::function<void(ByteView)>& sink) {
+void hash_message(const HashFunction& function, Device& device, const Input& input, u64 output_bytes,
+                  const std::function<void(ByteView)>& sink) {
   check_hash(function, output_bytes);
   with_hash(function, [&]<class H>(const H& hash) {
     hash::Hasher hasher(hash);

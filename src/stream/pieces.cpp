@@ -1,6 +1,7 @@
 #include "stream/pieces.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "cpu/parallel.hpp"
@@ -8,6 +9,9 @@
 
 namespace merklize {
 namespace {
+
+// What all workers together borrow at a time, unless a piece each is more. A mapping is dear to make.
+constexpr u64 lent_bytes = u64{64} << 20;
 
 u64 copy_some(ByteView from, std::span<u8> to) {
   const u64 count = std::min(from.size(), to.size());
@@ -67,13 +71,16 @@ void Pieces::write(const Input& input) {
     return;
   }
   u64 offset = 0;
-  const auto read = [&](std::span<u8> room) { return read_exactly(input, offset, room.first(std::min<u64>(room.size(), *input.size - offset))); };
+  const auto read = [&](std::span<u8> room) {
+    return read_exactly(input, offset, room.first(std::min<u64>(room.size(), *input.size - offset)));
+  };
   if (!tail_.empty()) offset = extend_tail(read);
   const u64 whole = (*input.size - offset) / piece_bytes_;
-  const u64 batch = std::max<u64>(std::min(lent_bytes / piece_bytes_, whole / workers_ / 4), 1);
+  const u64 batch = std::bit_floor(std::max<u64>(std::min(lent_bytes / piece_bytes_, whole / 8) / workers_, 1));
   parallel_for((whole + batch - 1) / batch, workers_, [&](u64 task, unsigned thread) {
     const u64 first = task * batch;
-    fetch_and_run(device_.worker(thread), input, offset + first * piece_bytes_, count_ + first, std::min(batch, whole - first));
+    fetch_and_run(device_.worker(thread), input, offset + first * piece_bytes_, count_ + first,
+                  std::min(batch, whole - first));
   });
   count_ += whole;
   offset += whole * piece_bytes_;

@@ -25,9 +25,6 @@ class InOrder {
 
 class Pieces {
  public:
-  /// A worker borrows up to this much at a time, or one piece, since a mapping is dear to make.
-  static constexpr u64 lent_bytes = u64{2} << 20;
-
   /// Works on one whole piece, on any thread. What it returns is run in the order of the pieces.
   using Work = std::function<InOrder::Action(Engine& engine, u64 number, ByteView piece)>;
 

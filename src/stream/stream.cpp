@@ -20,7 +20,8 @@ constexpr u64 max_waiting_bytes = u64{8} << 20;
 constexpr u64 max_waiting_leaves = u64{1} << 18;
 
 u64 checked_leaf_bytes(u64 bytes) {
-  if (bytes == 0 || bytes > max_stream_leaf_bytes) refuse("a leaf size must be from 1 to ", max_stream_leaf_bytes, " bytes, not ", bytes);
+  if (bytes == 0 || bytes > max_stream_leaf_bytes)
+    refuse("a leaf size must be from 1 to ", max_stream_leaf_bytes, " bytes, not ", bytes);
   return bytes;
 }
 
@@ -32,7 +33,7 @@ u64 leaves_per_piece(const Device& device, u64 leaf_bytes) {
 }
 
 unsigned count_workers(const Device& device, u64 leaves, u64 leaf_bytes) {
-  const u64 each = std::max(leaves * leaf_bytes, Pieces::lent_bytes) + leaves * 2 * max_digest_bytes;
+  const u64 each = leaves * (leaf_bytes + 2 * u64{max_digest_bytes});
   return static_cast<unsigned>(std::clamp<u64>(workers_budget / each, 1, device.threads()));
 }
 
@@ -49,7 +50,9 @@ class Stream::State {
         piece_leaves_(leaves_per_piece(device, leaf_bytes_)),
         pieces_(device, piece_leaves_ * leaf_bytes_, count_workers(device, piece_leaves_, leaf_bytes_),
                 [this](Engine& engine, u64 number, ByteView piece) {
-                  return [this, part = build(engine, number * piece_leaves_, Matrix::chunks(piece, leaf_bytes_))] { frontier_.add(part); };
+                  return [this, part = build(engine, number * piece_leaves_, Matrix::chunks(piece, leaf_bytes_))] {
+                    frontier_.add(part);
+                  };
                 }) {
     std::ranges::sort(positions_);
   }
@@ -61,8 +64,10 @@ class Stream::State {
   }
 
   void add_leaf(ByteView leaf) {
-    if (pieces_.count() > 0 || !pieces_.tail().empty()) refuse("a stream that has taken bytes cannot take single leaves");
-    if (leaf.size() > max_stream_leaf_bytes) refuse("a leaf may have at most ", max_stream_leaf_bytes, " bytes, not ", leaf.size());
+    if (pieces_.count() > 0 || !pieces_.tail().empty())
+      refuse("a stream that has taken bytes cannot take single leaves");
+    if (leaf.size() > max_stream_leaf_bytes)
+      refuse("a leaf may have at most ", max_stream_leaf_bytes, " bytes, not ", leaf.size());
     if (scheme_.prehashed && leaf.size() != scheme_.digest_bytes()) {
       refuse("a prehashed leaf is one digest of ", scheme_.digest_bytes(), " bytes, but one has ", leaf.size());
     }
@@ -74,11 +79,13 @@ class Stream::State {
   Committed finish() {
     hash_waiting_leaves();
     if (!pieces_.tail().empty()) {
-      frontier_.add(build(device_.worker(0), pieces_.count() * piece_leaves_, Matrix::chunks(pieces_.tail(), leaf_bytes_)));
+      frontier_.add(
+          build(device_.worker(0), pieces_.count() * piece_leaves_, Matrix::chunks(pieces_.tail(), leaf_bytes_)));
     }
     Committed done = frontier_.finish();
     const u64 leaves = done.commitment.shape[0].rows;
-    if (!positions_.empty() && positions_.back() >= leaves) refuse("there is no leaf ", positions_.back(), " in a tree of ", leaves);
+    if (!positions_.empty() && positions_.back() >= leaves)
+      refuse("there is no leaf ", positions_.back(), " in a tree of ", leaves);
     return done;
   }
 
@@ -89,7 +96,8 @@ class Stream::State {
     Part part{{first, leaves.rows}, std::min(ceil_log2(leaves.rows), frontier_.ceiling(first + leaves.rows)), {}, {}};
     engine.build(Plan(scheme_.unsealed(), shape_of(leaves), {.top_layer = part.layer}), leaves);
     part.nodes = engine.cap();
-    std::vector<u64> opened(std::ranges::lower_bound(positions_, first), std::ranges::lower_bound(positions_, first + leaves.rows));
+    std::vector<u64> opened(std::ranges::lower_bound(positions_, first),
+                            std::ranges::lower_bound(positions_, first + leaves.rows));
     for (u64& position : opened) position -= first;
     if (!opened.empty()) part.opening = engine.open(opened);
     return part;
@@ -109,8 +117,9 @@ class Stream::State {
     std::vector<Part> parts(ranges.size());
     parallel_for(ranges.size(), count_workers(device_, most, max_digest_bytes), [&](u64 i, unsigned thread) {
       const auto [first, count] = ranges[i];
-      const Matrix leaves = scheme_.prehashed ? Matrix::row_major(&waiting_[offsets_[first]], count, scheme_.digest_bytes())
-                                              : Matrix::ragged(waiting_, {&offsets_[first], count + 1});
+      const Matrix leaves = scheme_.prehashed
+                                ? Matrix::row_major(&waiting_[offsets_[first]], count, scheme_.digest_bytes())
+                                : Matrix::ragged(waiting_, {&offsets_[first], count + 1});
       parts[i] = build(device_.worker(thread), single_leaves_ + first, leaves);
     });
     for (const Part& part : parts) frontier_.add(part);
@@ -150,7 +159,8 @@ Input Input::counted(std::function<void(u64)> count) const {
     return bytes;
   };
   if (!lend) return input;
-  input.lend = [lend = lend, count = std::move(count)](u64 offset, u64 bytes, const std::function<void(ByteView)>& use) {
+  input.lend = [lend = lend, count = std::move(count)](u64 offset, u64 bytes,
+                                                       const std::function<void(ByteView)>& use) {
     const bool was_lent = lend(offset, bytes, use);
     if (was_lent) count(bytes);
     return was_lent;
@@ -158,7 +168,8 @@ Input Input::counted(std::function<void(u64)> count) const {
   return input;
 }
 
-Stream::Stream(const Scheme& scheme, Device& device, StreamOptions options) : state_(std::make_unique<State>(scheme, device, std::move(options))) {}
+Stream::Stream(const Scheme& scheme, Device& device, StreamOptions options)
+    : state_(std::make_unique<State>(scheme, device, std::move(options))) {}
 Stream::Stream(Stream&&) noexcept = default;
 Stream& Stream::operator=(Stream&&) noexcept = default;
 Stream::~Stream() = default;
@@ -183,7 +194,8 @@ void Stream::add_leaf(ByteView leaf) {
 
 Committed Stream::finish() { return borrow(state_)->finish(); }
 
-Shard build_shard(const Scheme& scheme, Device& device, LeafRange range, const Input& input, const StreamOptions& options) {
+Shard build_shard(const Scheme& scheme, Device& device, LeafRange range, const Input& input,
+                  const StreamOptions& options) {
   check_splits(scheme);
   StreamOptions local{.leaf_bytes = options.leaf_bytes};
   for (const u64 position : options.positions) {

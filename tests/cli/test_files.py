@@ -20,7 +20,9 @@ class Files(CommandTest):
             root = self.root(*rules, "data")
             self.assertEqual(self.output("root", *rules, input=DATA), f"{root}  -\n")
             self.assertEqual(self.root(*rules, "--threads", 5, "data"), root)
-            self.assertEqual(self.prove(*rules, "--index", "3,0", input=DATA), self.prove(*rules, "--index=0,3", "data"))
+            self.assertEqual(
+                self.prove(*rules, "--index", "3,0", input=DATA), self.prove(*rules, "--index=0,3", "data")
+            )
 
     def test_standard_input_is_read_from_where_it_stands(self):
         with open(self.folder / self.write("data", DATA), "rb", buffering=0) as file:
@@ -41,7 +43,9 @@ class Files(CommandTest):
         self.assertRegex(listing, r"^\\[0-9a-f]{64}  new\\nline\n")
         self.assertNotIn("\x1b", listing)
         records = self.output("root", "--json", "--", *names)
-        self.assertEqual([json.loads(line)["name"] for line in records.splitlines()], [*names[:3], {"hex": "ff"}, *names[4:]])
+        self.assertEqual(
+            [json.loads(line)["name"] for line in records.splitlines()], [*names[:3], {"hex": "ff"}, *names[4:]]
+        )
         for saved in (listing, records, "\ufeff" + listing.replace("\n", "\r\n") + "\r\n"):
             self.assertEqual(self.output("root", "--check", self.write("list", saved)).count(": OK\n"), len(names))
 
@@ -107,9 +111,14 @@ class Files(CommandTest):
     def test_a_file_that_shrinks(self):
         for command in ("root", "hash"):
             path = self.folder / self.sparse("large", 1 << 38)
-            with subprocess.Popen(self.command(command, path), stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            with subprocess.Popen(
+                self.command(command, path), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+            ) as process:
                 deadline = time.time() + 30
-                while time.time() < deadline and path.name not in open(f"/proc/{process.pid}/maps", encoding="utf-8").read():
+                while (
+                    time.time() < deadline
+                    and path.name not in open(f"/proc/{process.pid}/maps", encoding="utf-8").read()
+                ):
                     time.sleep(0.001)
                 os.truncate(path, 1000)
                 output, error = process.communicate(timeout=60)
@@ -118,8 +127,13 @@ class Files(CommandTest):
 
     def test_progress_shows_only_on_a_terminal(self):
         def error_stream(reader, writer, name):
-            with subprocess.Popen(self.command("root", name), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                                  stderr=writer, cwd=self.folder) as process:
+            with subprocess.Popen(
+                self.command("root", name),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=writer,
+                cwd=self.folder,
+            ) as process:
                 time.sleep(3 if DEVICE == "gpu" else 1)
                 process.kill()
             os.write(writer, b"end")
@@ -134,14 +148,20 @@ class Files(CommandTest):
         self.assertEqual(error_stream(*os.pipe(), "large"), "end")
 
     def test_hash_prints_the_ordinary_digests(self):
-        for content in (b"", DATA[:1000], DATA[:4 * MIB + 1]):
+        for content in (b"", DATA[:1000], DATA[: 4 * MIB + 1]):
             self.write("data", content)
-            expected = {"sha256": hashlib.sha256(content), "sha3-256": hashlib.sha3_256(content),
-                        "blake2s-256": hashlib.blake2s(content), "blake2b-256": hashlib.blake2b(content, digest_size=32)}
+            expected = {
+                "sha256": hashlib.sha256(content),
+                "sha3-256": hashlib.sha3_256(content),
+                "blake2s-256": hashlib.blake2s(content),
+                "blake2b-256": hashlib.blake2b(content, digest_size=32),
+            }
             for name, digest in expected.items():
                 self.assertEqual(self.output("hash", "--hash", name, "data"), f"{digest.hexdigest()}  data\n")
-            self.assertEqual(self.output("hash", "--hash", "shake128", "--length", 300001, input=content),
-                             hashlib.shake_128(content).hexdigest(300001) + "  -\n")
+            self.assertEqual(
+                self.output("hash", "--hash", "shake128", "--length", 300001, input=content),
+                hashlib.shake_128(content).hexdigest(300001) + "  -\n",
+            )
 
     def test_hash_of_a_whole_file_is_the_hash_of_one_row(self):
         for size in (256 * 1024, 8 * MIB, len(DATA)):

@@ -48,38 +48,67 @@ class Lists(CommandTest):
 
     def test_every_way_of_saving_a_csv_gives_one_root(self):
         root = self.root(*csv(), input=CLEAN.encode())
-        for text in (CLEAN.replace("\n", "\r\n"), CLEAN.replace("\n", "\r"), "\ufeff" + CLEAN.strip(),
-                     f"\n,\n{ALICE},100\n\n , \n\"\",\"\"\n{BOB},255\n,,\n", CLEAN.replace(",", ";"), CLEAN.replace(",", "\t"),
-                     f'"{ALICE}","100"\n "{BOB}" , " 255 "\n', f" {ALICE}\u00a0,\t100 \n{BOB},255",
-                     "address,amount\n" + CLEAN, '"Wallet, main";"Amount\n(wei)"\n' + CLEAN.replace(",", ";"),
-                     CLEAN.replace("\n", ",,\n"), CLEAN.lower(), CLEAN.upper(),
-                     f"{ALICE},0100\n{BOB},0xFF\n"):
+        for text in (
+            CLEAN.replace("\n", "\r\n"),
+            CLEAN.replace("\n", "\r"),
+            "\ufeff" + CLEAN.strip(),
+            f'\n,\n{ALICE},100\n\n , \n"",""\n{BOB},255\n,,\n',
+            CLEAN.replace(",", ";"),
+            CLEAN.replace(",", "\t"),
+            f'"{ALICE}","100"\n "{BOB}" , " 255 "\n',
+            f" {ALICE}\u00a0,\t100 \n{BOB},255",
+            "address,amount\n" + CLEAN,
+            '"Wallet, main";"Amount\n(wei)"\n' + CLEAN.replace(",", ";"),
+            CLEAN.replace("\n", ",,\n"),
+            CLEAN.lower(),
+            CLEAN.upper(),
+            f"{ALICE},0100\n{BOB},0xFF\n",
+        ):
             with self.subTest(text):
                 self.assertEqual(self.root(*csv(), input=text.encode()), root)
         named = f'note;AMOUNT; Address \n"a;b";100;{ALICE}\n;255;{BOB}\n'
         self.assertEqual(self.root(*csv(), "--columns", "address, amount", input=named.encode()), root)
 
     def test_a_skipped_header_is_announced(self):
-        self.assertIn(b'skipped line 1 as a header: "to", "wei"', self.call("root", *csv(), input=f"to,wei\n{CLEAN}".encode()).stderr)
+        self.assertIn(
+            b'skipped line 1 as a header: "to", "wei"',
+            self.call("root", *csv(), input=f"to,wei\n{CLEAN}".encode()).stderr,
+        )
         self.assertEqual(self.call("root", *csv(), input=CLEAN.encode()).stderr, b"")
         self.fails(2, "line 1, column 1", "root", *csv(), "--no-header", input=f"to,wei\n{CLEAN}".encode())
 
     def test_damage_gets_its_line_column_and_cause(self):
         for row, message in {
             f"{BOB[:-1]},1": "column 1: " + f'"{BOB[:-1]}" is not a valid address: it has 39 hex digits',
-            f"{BOB[2:]},1": "does not start with 0x", f"{BOB.replace('f', 'F', 1)},1": "EIP-55",
+            f"{BOB[2:]},1": "does not start with 0x",
+            f"{BOB.replace('f', 'F', 1)},1": "EIP-55",
             f"{BOB},1.2E+18": "column 2: " + '"1.2E+18" is not a valid uint256: it is in scientific notation',
-            f"{BOB},1.5": "fraction", f'{BOB},"1,000"': "separators", f"{BOB},1,000": "column 3: the row has 3 cells",
-            f"{BOB},-1": "negative", f"{BOB},{2**256}": "out of range", f"{BOB},{'9' * 200}": "out of range",
-            f"{BOB},": "column 2: the cell is empty", ",355": "column 1: the cell is empty", f"{BOB}": "column 2: the row ends",
-            "Total,355": '"Total" is not a valid address', f'{BOB},"1': "never closed", f'{BOB},1"': "stray quote",
+            f"{BOB},1.5": "fraction",
+            f'{BOB},"1,000"': "separators",
+            f"{BOB},1,000": "column 3: the row has 3 cells",
+            f"{BOB},-1": "negative",
+            f"{BOB},{2**256}": "out of range",
+            f"{BOB},{'9' * 200}": "out of range",
+            f"{BOB},": "column 2: the cell is empty",
+            ",355": "column 1: the cell is empty",
+            f"{BOB}": "column 2: the row ends",
+            "Total,355": '"Total" is not a valid address',
+            f'{BOB},"1': "never closed",
+            f'{BOB},1"': "stray quote",
         }.items():
             with self.subTest(row):
                 self.fails(2, "line 3, column", "root", *csv(), input=(CLEAN + row).encode())
                 self.fails(2, message, "root", *csv(), input=(CLEAN + row).encode())
 
     def test_a_title_or_a_damaged_first_row_is_no_header(self):
-        for first in ("Airdrop", "Airdrop,", "Airdrop\naddress,amount", f"{BOB[:-2]},x", "nobody,5", f"O{BOB[1:]},many"):
+        for first in (
+            "Airdrop",
+            "Airdrop,",
+            "Airdrop\naddress,amount",
+            f"{BOB[:-2]},x",
+            "nobody,5",
+            f"O{BOB[1:]},many",
+        ):
             with self.subTest(first):
                 self.fails(2, "line 1, column", "root", *csv(), input=f"{first}\n{CLEAN}".encode())
         self.fails(2, "line 1, column 1", "root", *csv("address"), input=f"{BOB[2:]}\n{ALICE}\n".encode())
@@ -97,18 +126,33 @@ class Lists(CommandTest):
         self.fails(2, "could be a blank row", "root", *csv("string,string"), "--no-header", input=b"a,b\n,\n")
 
     def test_the_range_of_each_type(self):
-        for kind, good, bad in [("int8", "-128", "-129"), ("int8", "127", "128"), ("uint8", "255", "0x100"),
-                                ("int256", str(-2**255), str(2**255)), ("bool", "False", "0"),
-                                ("bytes2", "0x0001", "0x01"), ("bytes", "0x", "0x1")]:
+        for kind, good, bad in [
+            ("int8", "-128", "-129"),
+            ("int8", "127", "128"),
+            ("uint8", "255", "0x100"),
+            ("int256", str(-(2**255)), str(2**255)),
+            ("bool", "False", "0"),
+            ("bytes2", "0x0001", "0x01"),
+            ("bytes", "0x", "0x1"),
+        ]:
             self.call("root", *csv(kind), "--no-header", input=good.encode())
             self.fails(2, f"not a valid {kind}", "root", *csv(kind), "--no-header", input=bad.encode())
 
     def test_verify_shows_the_values_and_claims_no_position(self):
         types = "address,int16,string,bytes,bool"
         self.write("list.csv", f'{ALICE.lower()},-3,"say ""hi""\n",0xAB,true\n{BOB},4,,0x,false\n')
-        verify = ["verify", "--scheme", "openzeppelin", "--root", "0x" + self.root(*csv(types), "list.csv"), "proof.json"]
+        verify = [
+            "verify",
+            "--scheme",
+            "openzeppelin",
+            "--root",
+            "0x" + self.root(*csv(types), "list.csv"),
+            "proof.json",
+        ]
         self.prove(*csv(types), "--index", 0, "list.csv")
-        self.assertEqual(self.output(*verify, "--types", types), f'valid: member: {ALICE}, -3, "say \\"hi\\"\\n", 0xab, true\n')
+        self.assertEqual(
+            self.output(*verify, "--types", types), f'valid: member: {ALICE}, -3, "say \\"hi\\"\\n", 0xab, true\n'
+        )
         self.fails(1, "not an ABI encoding", *verify, "--types", "address,uint16,string,bytes,bool")
         self.call(*verify, *csv(types)[2:], "--file", "list.csv")
         self.fails(1, "is not in", *verify, *csv(types)[2:], "--file", self.write("other.csv", f"{BOB},4,,0x,false"))
@@ -121,8 +165,15 @@ class Lists(CommandTest):
 
     def test_all_gives_each_leafs_own_proof_in_the_order_of_the_input(self):
         self.write("list.csv", "".join(f"{ALICE},{amount}\n" for amount in range(7)))
-        for rules in (csv(), ["--scheme", "plain", "--sort-leaves", "--input", "lines"], ["--scheme", "plonky3", "--leaf-size", 45]):
+        for rules in (
+            csv(),
+            ["--scheme", "plain", "--sort-leaves", "--input", "lines"],
+            ["--scheme", "plonky3", "--leaf-size", 45],
+        ):
             proofs = self.output("prove", *rules, "--all", "list.csv").splitlines(keepends=True)
             self.assertEqual(proofs, [self.output("prove", *rules, "--index", index, "list.csv") for index in range(7)])
         siblings = self.prove(*csv(), "--index", 2, "list.csv")["siblings"]
-        self.assertEqual(json.loads(self.output("prove", *csv(), "--index", 2, "--solidity", "list.csv")), ["0x" + s for s in siblings])
+        self.assertEqual(
+            json.loads(self.output("prove", *csv(), "--index", 2, "--solidity", "list.csv")),
+            ["0x" + s for s in siblings],
+        )

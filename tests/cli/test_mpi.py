@@ -9,8 +9,14 @@ from support import DEVICE, PROGRAM, CommandTest
 
 MPI_PROGRAM = PROGRAM + "-mpi"
 # Open MPI must be told to let root run it, and to put more ranks than cores on a machine.
-ENVIRONMENT = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-               "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_btl": "self,vader", "OMPI_MCA_pml": "ob1"}
+ENVIRONMENT = {
+    **os.environ,
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_pml": "ob1",
+}
 
 
 @unittest.skipUnless(os.path.exists(MPI_PROGRAM), "this build has no MPI")
@@ -20,28 +26,42 @@ class Ranks(CommandTest):
         words = []
         for count, *command in groups:
             words += [":", "-n", count, MPI_PROGRAM, *command] + ([] if "--device" in command else ["--device", DEVICE])
-        return subprocess.run(["mpirun", *map(str, words[1:])], cwd=self.folder, env=ENVIRONMENT, check=False,
-                              stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120)
+        return subprocess.run(
+            ["mpirun", *map(str, words[1:])],
+            cwd=self.folder,
+            env=ENVIRONMENT,
+            check=False,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
 
     def test_any_number_of_ranks_gives_the_same_root_and_proof(self):
         self.write("large", random.Random(3).randbytes(4_000_000))
         self.write("two", bytes(1500))
         self.write("empty", "")
         for ranks in (1, 2, 3, 5):
-            for words in (["root", "large"], ["root", "empty"], ["prove", "--index", "1", "two"],
-                          ["prove", "--index", "3906,0,2000,2001", "large"],
-                          ["prove", "--scheme", "plain", "--cap-height", 2, "--index", 77, "large"]):
+            for words in (
+                ["root", "large"],
+                ["root", "empty"],
+                ["prove", "--index", "1", "two"],
+                ["prove", "--index", "3906,0,2000,2001", "large"],
+                ["prove", "--scheme", "plain", "--cap-height", 2, "--index", 77, "large"],
+            ):
                 done = self.launch([ranks, *words])
                 self.assertEqual((done.returncode, done.stdout), (0, self.output(*words)), done.stderr)
 
     def test_a_rank_that_fails_ends_the_job_with_its_message(self):
         self.write("data", bytes(100_000))
         self.write("other", bytes(100_001))
-        for last, status, message in [(["root", "missing"], 2, "rank 2: missing: No such file"),
-                                      (["root", "other"], 2, "ranks 0 and 2 differ"),
-                                      (["root", "--hash", "sha256", "data"], 2, "ranks 0 and 2 differ"),
-                                      (["root", "--device", "gpu:99", "data"], 3, "rank 2: "),
-                                      (["root", "--nonsense", "data"], 2, "no option --nonsense")]:
+        for last, status, message in [
+            (["root", "missing"], 2, "rank 2: missing: No such file"),
+            (["root", "other"], 2, "ranks 0 and 2 differ"),
+            (["root", "--hash", "sha256", "data"], 2, "ranks 0 and 2 differ"),
+            (["root", "--device", "gpu:99", "data"], 3, "rank 2: "),
+            (["root", "--nonsense", "data"], 2, "no option --nonsense"),
+        ]:
             done = self.launch([2, "root", "data"], [1, *last])
             self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
             self.assertIn(message, done.stderr)

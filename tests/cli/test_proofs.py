@@ -19,7 +19,9 @@ class ProofFiles(CommandTest):
     def test_the_fields_and_the_verdict(self):
         self.assertEqual(list(self.proof), ["format", "scheme", "hash", "leaf_count", "indices", "leaves", "siblings"])
         self.assertEqual(self.proof["leaves"], [DATA[1024:2048].hex(), DATA[4096:].hex()])
-        self.assertRegex(self.output(*self.verify, "proof.json"), r"^valid: leaf 1 of 5: 0x.*\nvalid: leaf 4 of 5: .*\n$")
+        self.assertRegex(
+            self.output(*self.verify, "proof.json"), r"^valid: leaf 1 of 5: 0x.*\nvalid: leaf 4 of 5: .*\n$"
+        )
 
     def test_a_proof_as_other_programs_save_it(self):
         turned = {**self.proof, "indices": [4, 1, 4], "leaves": [self.proof["leaves"][i].upper() for i in (1, 0, 1)]}
@@ -30,11 +32,25 @@ class ProofFiles(CommandTest):
     def test_malformed_proofs(self):
         sibling, other = self.proof["siblings"][:2]
         changes = [
-            ("leaf_count", 2**64), ("leaf_count", -5), ("leaf_count", 5.0), ("leaf_count", "5"), ("leaf_count", [5]),
-            ("leaf_count", None), ("indices", 1), ("indices", [[1], 4]), ("indices", [True, 4]), ("indices", {}),
-            ("leaves", ["abc", "00"]), ("leaves", [1, 2]), ("siblings", [sibling[:-2], sibling[-2:] + other]),
-            ("siblings", [sibling + other]), ("siblings", [sibling, "", other]), ("format", "merklize-proof-v2"),
-            ("scheme", "\x1b[2J"), ("hash", 3), ("comment", "hello"),
+            ("leaf_count", 2**64),
+            ("leaf_count", -5),
+            ("leaf_count", 5.0),
+            ("leaf_count", "5"),
+            ("leaf_count", [5]),
+            ("leaf_count", None),
+            ("indices", 1),
+            ("indices", [[1], 4]),
+            ("indices", [True, 4]),
+            ("indices", {}),
+            ("leaves", ["abc", "00"]),
+            ("leaves", [1, 2]),
+            ("siblings", [sibling[:-2], sibling[-2:] + other]),
+            ("siblings", [sibling + other]),
+            ("siblings", [sibling, "", other]),
+            ("format", "merklize-proof-v2"),
+            ("scheme", "\x1b[2J"),
+            ("hash", 3),
+            ("comment", "hello"),
         ]
         texts = [json.dumps({**self.proof, key: value}) for key, value in changes]
         texts += [json.dumps({key: value for key, value in self.proof.items() if key != gone}) for gone in self.proof]
@@ -44,10 +60,14 @@ class ProofFiles(CommandTest):
                 self.fails(1, "malformed proof", *self.verify, input=text.encode())
 
     def test_wrong_proofs(self):
-        for key, value, message in [("leaf_count", 2**64 - 1, "invalid"), ("leaf_count", 0, "no leaves"),
-                                    ("scheme", "plain", "plain scheme, but the verifier's is counted"),
-                                    ("hash", "sha256", "sha256, but the verifier's is blake3"),
-                                    ("proof_flags", [], "no proof_flags"), ("batch_proof", "", "no batch_proof")]:
+        for key, value, message in [
+            ("leaf_count", 2**64 - 1, "invalid"),
+            ("leaf_count", 0, "no leaves"),
+            ("scheme", "plain", "plain scheme, but the verifier's is counted"),
+            ("hash", "sha256", "sha256, but the verifier's is blake3"),
+            ("proof_flags", [], "no proof_flags"),
+            ("batch_proof", "", "no batch_proof"),
+        ]:
             self.fails(1, message, *self.verify, input=json.dumps({**self.proof, key: value}).encode())
         self.fails(1, "the tree has 6", *self.verify, "--leaves", 6, "proof.json")
 
@@ -65,7 +85,19 @@ class ProofFiles(CommandTest):
         self.fails(1, "must be a list", *self.verify, input=b'{"indices": ' + b"[" * (50 * MIB), **tight)
         self.fails(1, "at most 1048576 leaves", *self.verify, input=b'{"leaves": [' + b'"",' * (20 * MIB), **tight)
         for kind in (["lines"], ["hex"], ["csv", "--types", "bool"]):
-            self.fails(2, "line 1 is longer than", "root", "--device", "cpu", "--scheme", "plain", "--input", *kind, "/dev/zero", **tight)
+            self.fails(
+                2,
+                "line 1 is longer than",
+                "root",
+                "--device",
+                "cpu",
+                "--scheme",
+                "plain",
+                "--input",
+                *kind,
+                "/dev/zero",
+                **tight,
+            )
         self.fails(3, "out of memory", "root", "--device", "cpu", "--scheme", "plonky3", "huge", **tight)
 
     def test_the_leaves_must_be_the_files(self):
@@ -75,11 +107,25 @@ class ProofFiles(CommandTest):
             self.fails(1, "is not leaf", *self.verify, "--file", self.write("other", other), "proof.json")
 
     def test_rows_are_reported_against_the_trusted_shape(self):
-        matrices = ["--matrix", self.write("tall", DATA[:32]) + ":4", "--matrix", self.write("short", DATA[32:48]) + ":8"]
+        matrices = [
+            "--matrix",
+            self.write("tall", DATA[:32]) + ":4",
+            "--matrix",
+            self.write("short", DATA[32:48]) + ":8",
+        ]
         verdicts = {}
         for scheme in ("plonky3", "stwo"):
             self.prove("--scheme", scheme, "--index", 6, *matrices)
-            verify = ["verify", "--scheme", scheme, "--shape", "8x4,2x8", "--root", self.root("--scheme", scheme, *matrices), "proof.json"]
+            verify = [
+                "verify",
+                "--scheme",
+                scheme,
+                "--shape",
+                "8x4,2x8",
+                "--root",
+                self.root("--scheme", scheme, *matrices),
+                "proof.json",
+            ]
             verdicts[scheme] = self.output(*verify, *matrices)
             self.fails(1, "is not leaf", *verify, *matrices[:3], "tall:8")
         self.assertIn(f"matrix 1, row 1: 0x{DATA[40:48].hex()}", verdicts["plonky3"])

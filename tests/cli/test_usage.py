@@ -109,8 +109,13 @@ class Usage(CommandTest):
 
     def test_auto_starts_no_cuda_for_a_small_file(self):
         def loads_cuda(device):
-            done = subprocess.run(self.command("root", "--device", device, "data"), cwd=self.folder, check=False,
-                                  env={**os.environ, "LD_DEBUG": "libs"}, capture_output=True)
+            done = subprocess.run(
+                self.command("root", "--device", device, "data"),
+                cwd=self.folder,
+                check=False,
+                env={**os.environ, "LD_DEBUG": "libs"},
+                capture_output=True,
+            )
             return b"libcuda.so" in done.stderr
 
         self.assertFalse(loads_cuda("auto"))

@@ -11,8 +11,10 @@ from support import PROJECT, CommandTest
 class Vectors(CommandTest):
     def input_of(self, case):
         if "matrices" in case:
-            return [f"--matrix={self.write(f'matrix{number}', bytes.fromhex(matrix['hex']))}:{matrix['row_bytes']}"
-                    for number, matrix in enumerate(case["matrices"])]
+            return [
+                f"--matrix={self.write(f'matrix{number}', bytes.fromhex(matrix['hex']))}:{matrix['row_bytes']}"
+                for number, matrix in enumerate(case["matrices"])
+            ]
         if "csv" in case:
             table = io.StringIO()
             csv.writer(table).writerows(case["csv"])
@@ -20,7 +22,7 @@ class Vectors(CommandTest):
         elif "hex_leaves" in case:
             content = "\n".join("0x" + leaf for leaf in case["hex_leaves"])
         elif "pattern_bytes" in case:
-            content = (bytes(range(251)) * (case["pattern_bytes"] // 251 + 1))[:case["pattern_bytes"]]
+            content = (bytes(range(251)) * (case["pattern_bytes"] // 251 + 1))[: case["pattern_bytes"]]
         else:
             content = hashlib.shake_128(case["name"].encode()).digest(case["random_bytes"])
         return [self.write("input", content)]

@@ -6,7 +6,10 @@
 int main() try {
   using namespace merklize;
   const Matrix nothing = Matrix::chunks({}, 1);
-  return gpu::Tree(Scheme::counted(), nothing, cudaStreamLegacy).commitment() == cpu::Tree(Scheme::counted(), nothing).commitment() ? 0 : 1;
+  return gpu::Tree(Scheme::counted(), nothing, cudaStreamLegacy).commitment() ==
+                 cpu::Tree(Scheme::counted(), nothing).commitment()
+             ? 0
+             : 1;
 } catch (const merklize::DeviceError& error) {
   std::cout << error.what() << '\n';
   return std::string_view(error.what()).starts_with("no GPU") ? 0 : 1;

@@ -16,17 +16,16 @@ void require(bool holds) {
 
 void read_table(ByteView text, u8 choice) {
   static const std::vector<CsvOptions> tables = {
-      {parse_types("address,uint256")},
-      {parse_types("int8,string,bool")},
-      {parse_types("bytes,bytes2"), {"b", "a"}},
-      {parse_types("string"), {}, false},
+      {parse_types("address,uint256")},          {parse_types("int8,string,bool")},
+      {parse_types("bytes,bytes2"), {"b", "a"}}, {parse_types("string"), {}, false},
       {parse_types("string,string"), {}, true},
   };
   const CsvOptions& options = tables[choice % tables.size()];
   const auto check_row = [&](ByteView leaf, std::span<const std::string_view> values) {
     const auto decoded = decode_row(options.types, leaf);
     require(decoded.has_value());
-    for (std::size_t i = 0; decoded && i < values.size(); ++i) require(!options.types[i].is_string() || ((*decoded)[i] == values[i] && is_utf8(values[i])));
+    for (std::size_t i = 0; decoded && i < values.size(); ++i)
+      require(!options.types[i].is_string() || ((*decoded)[i] == values[i] && is_utf8(values[i])));
   };
   static_cast<void>(decode_row(options.types, text));
   read_csv(input_of(text), options, {check_row, [](u64, const std::string&) {}});
@@ -38,7 +37,9 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, std::size_t size) try {  /
   if (size == 0) return 0;
   const ByteView text(data + 1, size - 1);
   if (data[0] == 'l') {
-    read_text_leaves(input_of(text), [](ByteView leaf) { require(is_utf8(text_of(leaf)) && text_of(leaf).find_first_of("\r\n") == std::string_view::npos); });
+    read_text_leaves(input_of(text), [](ByteView leaf) {
+      require(is_utf8(text_of(leaf)) && text_of(leaf).find_first_of("\r\n") == std::string_view::npos);
+    });
   } else if (data[0] == 'x') {
     read_hex_leaves(input_of(text), [&](ByteView leaf) { require(2 * leaf.size() <= text.size()); });
   } else if (data[0] == 'n') {

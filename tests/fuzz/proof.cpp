@@ -41,7 +41,8 @@ std::vector<Truth> make_truths() {
     Truth& truth = truths.emplace_back(Truth{tree.commitment(), tree.open(all)});
     if (scheme.rules().needs == Needs::nothing) truth.commitment.shape.clear();
     for (u64 count = 1; seeds != nullptr && count < 4; ++count) {
-      std::ofstream(concat(seeds, "/", scheme.rules().name, count)) << io::write_proof(tree.open(std::span(all).last(count)));
+      std::ofstream(concat(seeds, "/", scheme.rules().name, count))
+          << io::write_proof(tree.open(std::span(all).last(count)));
     }
   }
   return truths;
@@ -49,7 +50,8 @@ std::vector<Truth> make_truths() {
 
 bool is_true(const Proof& proof, Claim claim, const Proof& all) {
   for (std::size_t i = 0; i < proof.indices.size(); ++i) {
-    const bool holds = claim == Claim::positions ? proof.leaves[i] == all.leaves.at(proof.indices[i]) : std::ranges::count(all.leaves, proof.leaves[i]) > 0;
+    const bool holds = claim == Claim::positions ? proof.leaves[i] == all.leaves.at(proof.indices[i])
+                                                 : std::ranges::count(all.leaves, proof.leaves[i]) > 0;
     if (!holds) return false;
   }
   return claim != Claim::positions || proof.leaf_count == all.leaf_count;

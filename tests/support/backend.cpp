@@ -15,9 +15,12 @@ class CpuBackend final : public Backend {
   Buffer put(ByteView bytes) override { return memory_.emplace_back(bytes.begin(), bytes.end()); }
   Bytes get(ConstBuffer memory) override { return {memory.data(), memory.data() + memory.size()}; }
 
-  void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch) override { cpu::build(plan, sources, nodes, scratch, options_); }
+  void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch) override {
+    cpu::build(plan, sources, nodes, scratch, options_);
+  }
 
-  void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings) override {
+  void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
+            const Openings& openings) override {
     cpu::open(plan, sources, nodes, queries, openings, options_);
   }
 
@@ -29,7 +32,8 @@ class CpuBackend final : public Backend {
     cpu::hash_rows(function, rows, output, output_bytes, options_);
   }
 
-  void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents) override {
+  void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset,
+                u64 parents) override {
     cpu::merklize(function, buffer, input_offset, output_offset, parents, options_);
   }
 

@@ -22,10 +22,13 @@ class Backend {
   virtual Bytes get(ConstBuffer memory) = 0;
 
   virtual void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch) = 0;
-  virtual void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings) = 0;
-  virtual Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> positions, u64 tree) = 0;
+  virtual void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
+                    const Openings& openings) = 0;
+  virtual Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> positions,
+                      u64 tree) = 0;
   virtual void hash_rows(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes) = 0;
-  virtual void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents) = 0;
+  virtual void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset,
+                        u64 parents) = 0;
   virtual Device device() = 0;
 
   /// Filled with a pattern, so that a byte which is never written shows.
@@ -33,7 +36,8 @@ class Backend {
 
   template <class T>
   Memory<T> put_all(const std::vector<std::remove_const_t<T>>& items) {
-    return {reinterpret_cast<T*>(put({reinterpret_cast<const u8*>(items.data()), items.size() * sizeof(T)}).data()), items.size()};
+    return {reinterpret_cast<T*>(put({reinterpret_cast<const u8*>(items.data()), items.size() * sizeof(T)}).data()),
+            items.size()};
   }
 };
 
@@ -61,8 +65,9 @@ class OnGpu : public BackendTest {
   void SetUp() override { use("gpu"); }
 };
 
-#define MERKLIZE_ON_EVERY_BACKEND(suite) \
-  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("portable", "avx2", "avx512", "gpu"), [](const auto& test) { return test.param; })
+#define MERKLIZE_ON_EVERY_BACKEND(suite)                                                  \
+  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("portable", "avx2", "avx512", "gpu"), \
+                           [](const auto& test) { return test.param; })
 
 /// The message of the InvalidArgument that `call` throws.
 template <class Call>

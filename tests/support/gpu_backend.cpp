@@ -20,9 +20,12 @@ class GpuBackend final : public Backend {
 
   Bytes get(ConstBuffer memory) override { return gpu::download(memory, stream_); }
 
-  void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch) override { gpu::build_async(plan, sources, nodes, scratch, stream_); }
+  void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch) override {
+    gpu::build_async(plan, sources, nodes, scratch, stream_);
+  }
 
-  void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings) override {
+  void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
+            const Openings& openings) override {
     gpu::open_async(plan, sources, nodes, queries, openings, stream_);
   }
 
@@ -34,7 +37,8 @@ class GpuBackend final : public Backend {
     gpu::hash_rows_async(function, rows, output, output_bytes, stream_);
   }
 
-  void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents) override {
+  void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset,
+                u64 parents) override {
     gpu::merklize_async(function, buffer, input_offset, output_offset, parents, stream_);
   }
 

@@ -26,7 +26,9 @@ Bytes Oracle::hash(const Bytes& message) const {
 }
 
 Bytes Oracle::pair(Bytes left, Bytes right) const {
-  if ((scheme_.sorted_pairs || scheme_.format == Format::openzeppelin) && std::ranges::lexicographical_compare(right, left)) left.swap(right);
+  if ((scheme_.sorted_pairs || scheme_.format == Format::openzeppelin) &&
+      std::ranges::lexicographical_compare(right, left))
+    left.swap(right);
   return hash((scheme_.format == Format::rfc6962 ? Bytes{1} : Bytes{}) + left + right);
 }
 
@@ -49,7 +51,8 @@ Bytes Oracle::leaf(u64 position) const {
   if (scheme_.partition_bytes == 0 || scheme_.partition_bytes == joined.size()) return hash(joined);
   Bytes digests;
   for (u64 at = 0; at < joined.size(); at += scheme_.partition_bytes) {
-    digests = digests + hash({joined.data() + at, joined.data() + std::min<u64>(at + scheme_.partition_bytes, joined.size())});
+    digests = digests +
+              hash({joined.data() + at, joined.data() + std::min<u64>(at + scheme_.partition_bytes, joined.size())});
   }
   return hash(digests);
 }
@@ -62,7 +65,8 @@ Bytes Oracle::node(unsigned height, u64 first) const {
 
   const u64 middle = first + (u64{1} << (height - 1));
   if (scheme_.format != Format::plonky3) {
-    return digest = middle >= leaves_ ? node(height - 1, first) : pair(node(height - 1, first), node(height - 1, middle));
+    return digest =
+               middle >= leaves_ ? node(height - 1, first) : pair(node(height - 1, first), node(height - 1, middle));
   }
   Bytes injected;
   for (const Rows& matrix : matrices_) {
@@ -90,7 +94,9 @@ Bytes Oracle::root() const {
 }
 
 void Oracle::collect(unsigned height, u64 first, const std::set<u64>& positions, Siblings& siblings) const {
-  const auto is_opened = [&](u64 start, u64 count) { return positions.lower_bound(start) != positions.lower_bound(start + count); };
+  const auto is_opened = [&](u64 start, u64 count) {
+    return positions.lower_bound(start) != positions.lower_bound(start + count);
+  };
   if (height == 0 || !is_opened(first, u64{1} << height)) return;
   const u64 half = u64{1} << (height - 1);
   for (const u64 child : {first, first + half}) {
@@ -120,7 +126,10 @@ void Oracle::add_multiproof(Proof& proof) const {
 }
 
 Proof Oracle::proof(const std::set<u64>& positions) const {
-  Proof proof{.format = scheme_.format, .hash = scheme_.hash.id, .leaf_count = leaves_, .indices = {positions.begin(), positions.end()}};
+  Proof proof{.format = scheme_.format,
+              .hash = scheme_.hash.id,
+              .leaf_count = leaves_,
+              .indices = {positions.begin(), positions.end()}};
   for (const u64 position : positions) {
     Bytes& opened = proof.leaves.emplace_back();
     for (const Rows& matrix : matrices_) opened = opened + row_at(matrix, position);

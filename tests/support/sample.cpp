@@ -17,7 +17,8 @@ Bytes encoded(Bytes cell, Encoding encoding) {
     std::memcpy(&limb, &cell[at], limb_bytes);
     limb %= encoding == Encoding::mersenne31 ? 0x7fffffff : goldilocks;
     // 2^96 is -1 in this field, so dividing by 2^64 is multiplying by -2^32.
-    if (encoding == Encoding::goldilocks_montgomery) limb = static_cast<u64>(Wide{limb} * (goldilocks - (u64{1} << 32)) % goldilocks);
+    if (encoding == Encoding::goldilocks_montgomery)
+      limb = static_cast<u64>(Wide{limb} * (goldilocks - (u64{1} << 32)) % goldilocks);
     std::memcpy(&cell[at], &limb, limb_bytes);
   }
   return cell;
@@ -28,7 +29,8 @@ u64 reversed(u64 row, u64 height) { return height == 1 ? 0 : row % 2 * (height /
 /// Plants the values at which a reduction changes its mind.
 void plant_edge_values(Random& random, Bytes& memory, u64 start) {
   for (u64 at = start; at + 8 <= memory.size(); at += 8 * (1 + random.below(8))) {
-    const u64 value = random.pick<u64>({0, ~u64{0}, goldilocks, goldilocks - 1, goldilocks + 1, 0x7fffffff7ffffffe, 0xfffffffe80000000});
+    const u64 value = random.pick<u64>(
+        {0, ~u64{0}, goldilocks, goldilocks - 1, goldilocks + 1, 0x7fffffff7ffffffe, 0xfffffffe80000000});
     std::memcpy(&memory[at], &value, sizeof value);
   }
 }
@@ -39,9 +41,11 @@ Rows read_rows(const Stored& stored, u64 tree) {
   for (u64 row = 0; row < view.rows; ++row) {
     const u64 from = view.is_bit_reversed ? reversed(row, view.rows) : row;
     for (u64 column = 0; column < view.columns; ++column) {
-      const u64 start = view.layout == Layout::column_table ? stored.starts[column] : stored.starts[0] + column * view.column_stride;
+      const u64 start =
+          view.layout == Layout::column_table ? stored.starts[column] : stored.starts[0] + column * view.column_stride;
       const u8* cell = &stored.memory[start + from * view.row_stride + tree * view.tree_stride];
-      std::ranges::copy(encoded({cell, cell + view.element_bytes}, view.encoding), std::back_inserter(rows[row >> view.log_rows_per_leaf]));
+      std::ranges::copy(encoded({cell, cell + view.element_bytes}, view.encoding),
+                        std::back_inserter(rows[row >> view.log_rows_per_leaf]));
     }
   }
   return rows;
@@ -57,7 +61,9 @@ Matrix random_cells(Random& random, u64 rows, u64 row_bytes) {
   view.columns = row_bytes / view.element_bytes >> view.log_rows_per_leaf;
   view.is_bit_reversed = std::has_single_bit(view.rows) && random.one_in(3);
   if (view.element_bytes >= 4 && random.one_in(3)) {
-    view.encoding = view.element_bytes == 4 ? Encoding::mersenne31 : random.pick({Encoding::mersenne31, Encoding::goldilocks, Encoding::goldilocks_montgomery});
+    view.encoding = view.element_bytes == 4
+                        ? Encoding::mersenne31
+                        : random.pick({Encoding::mersenne31, Encoding::goldilocks, Encoding::goldilocks_montgomery});
   }
   return view;
 }
@@ -73,7 +79,8 @@ std::vector<u64> random_heights(Random& random, const Scheme& scheme, u64 leaves
   const Matrices kind = scheme.prehashed ? Matrices::one : scheme.rules().matrices;
   while (kind != Matrices::one && heights.size() < 6 && !random.one_in(3)) {
     const u64 shorter = kind == Matrices::equally_tall ? 1 : u64{1} << random.below(random.pick<u64>({2, 4, 12}));
-    heights.insert(heights.begin() + static_cast<i64>(random.below(heights.size() + 1)), (leaves + shorter - 1) / shorter);
+    heights.insert(heights.begin() + static_cast<i64>(random.below(heights.size() + 1)),
+                   (leaves + shorter - 1) / shorter);
   }
   return heights;
 }
@@ -94,14 +101,21 @@ Matrix Stored::place(Backend& backend) const {
   const u8* base = backend.put(memory).data();
   std::vector<const u8*> columns;
   for (const u64 start : starts) columns.push_back(base + start);
-  matrix.data = view.layout == Layout::column_table ? static_cast<const void*>(backend.put_all<const u8* const>(columns).data()) : columns[0];
+  matrix.data = view.layout == Layout::column_table
+                    ? static_cast<const void*>(backend.put_all<const u8* const>(columns).data())
+                    : columns[0];
   if (view.layout == Layout::ragged) matrix.offsets = backend.put_all<const u64>(offsets).data();
   return matrix;
 }
 
 Stored packed_rows(Random& random, u64 rows, u64 row_bytes) {
-  Stored stored{Matrix::row_major(static_cast<const u8*>(nullptr), rows, row_bytes), random.bytes(rows * row_bytes), {0}, {}, {Rows()}};
-  for (u64 row = 0; row < rows; ++row) stored.rows[0].emplace_back(stored.memory.data() + row * row_bytes, stored.memory.data() + (row + 1) * row_bytes);
+  Stored stored{Matrix::row_major(static_cast<const u8*>(nullptr), rows, row_bytes),
+                random.bytes(rows * row_bytes),
+                {0},
+                {},
+                {Rows()}};
+  for (u64 row = 0; row < rows; ++row)
+    stored.rows[0].emplace_back(stored.memory.data() + row * row_bytes, stored.memory.data() + (row + 1) * row_bytes);
   return stored;
 }
 
@@ -109,7 +123,8 @@ Stored ragged_rows(Random& random, u64 rows, u64 most_bytes) {
   Stored stored{{}, random.bytes(random.below(5)), {0}, {}, {Rows()}};
   stored.offsets.push_back(stored.memory.size());
   for (u64 row = 0; row < rows; ++row) {
-    const Bytes& bytes = stored.rows[0].emplace_back(random.bytes(random.one_in(3) ? most_bytes : random.below(most_bytes + 1)));
+    const Bytes& bytes =
+        stored.rows[0].emplace_back(random.bytes(random.one_in(3) ? most_bytes : random.below(most_bytes + 1)));
     std::ranges::copy(bytes, std::back_inserter(stored.memory));
     stored.offsets.push_back(stored.memory.size());
   }
@@ -137,7 +152,8 @@ Stored random_layout(Random& random, u64 rows, u64 row_bytes, u64 trees) {
   stored.memory = random.bytes(start + extent + (trees - 1) * view.tree_stride);
   if (view.encoding != Encoding::raw) plant_edge_values(random, stored.memory, start);
   stored.starts = {start};
-  for (u64 column = 1; kind == 3 && column < view.columns; ++column) stored.starts.insert(stored.starts.begin(), column * column_stride);
+  for (u64 column = 1; kind == 3 && column < view.columns; ++column)
+    stored.starts.insert(stored.starts.begin(), column * column_stride);
   if (kind != 3 && random.one_in(8)) {
     stored.starts[0] += (view.rows - 1) * row_stride;
     view.row_stride = -view.row_stride;
@@ -163,9 +179,11 @@ Oracle Sample::oracle(u64 tree) const {
 }
 
 std::string Sample::describe() const {
-  std::string text = concat(scheme.rules().name, " ", info(scheme.hash.id).name, scheme.prehashed ? " prehashed" : "", scheme.sorted_pairs ? " sorted" : "",
-                            " cap ", scheme.cap_height, " dropped ", options.dropped_layers, " trees ", options.trees);
-  for (const Stored& matrix : matrices) text += concat(", ", matrix.view.rows, "x", matrix.view.columns, "x", matrix.view.element_bytes);
+  std::string text = concat(scheme.rules().name, " ", info(scheme.hash.id).name, scheme.prehashed ? " prehashed" : "",
+                            scheme.sorted_pairs ? " sorted" : "", " cap ", scheme.cap_height, " dropped ",
+                            options.dropped_layers, " trees ", options.trees);
+  for (const Stored& matrix : matrices)
+    text += concat(", ", matrix.view.rows, "x", matrix.view.columns, "x", matrix.view.element_bytes);
   return text;
 }
 
@@ -175,12 +193,15 @@ std::vector<Scheme> every_scheme() {
     for (const HashInfo& hash : all_hashes) {
       if (rules.allows(hash.hash)) schemes.push_back({rules.format, hash.hash});
     }
-    if (rules.takes_prehashed) schemes.push_back({.format = rules.format, .hash = default_hash(rules.format), .prehashed = true});
+    if (rules.takes_prehashed)
+      schemes.push_back({.format = rules.format, .hash = default_hash(rules.format), .prehashed = true});
   }
   const HashFunction keyed(Hash::blake3, Key{1, 2, 3, 250});
-  schemes.insert(schemes.end(), {Scheme::counted(keyed), Scheme::plain(keyed).with_sorted_pairs(), Scheme::plain(Hash::blake3_192).with_prehashed_leaves(),
-                                 Scheme::plain(Hash::keccak256).with_sorted_pairs().with_prehashed_leaves(), Scheme::winterfell(Hash::blake3, 16),
-                                 Scheme::winterfell(Hash::blake3_192, 24), Scheme::winterfell(Hash::sha3_256, 8)});
+  schemes.insert(schemes.end(), {Scheme::counted(keyed), Scheme::plain(keyed).with_sorted_pairs(),
+                                 Scheme::plain(Hash::blake3_192).with_prehashed_leaves(),
+                                 Scheme::plain(Hash::keccak256).with_sorted_pairs().with_prehashed_leaves(),
+                                 Scheme::winterfell(Hash::blake3, 16), Scheme::winterfell(Hash::blake3_192, 24),
+                                 Scheme::winterfell(Hash::sha3_256, 8)});
   return schemes;
 }
 
@@ -201,25 +222,32 @@ Sample random_sample(Random& random, u64 most_leaves) {
     if (scheme.format != format) continue;
     u64 leaves = 1 + random.below(1 + (most_leaves >> random.below(6)));
     if (scheme.rules().power_of_two || random.one_in(2)) leaves = std::bit_floor(leaves);
-    if (scheme.rules().caps != Caps::none && random.one_in(3)) scheme.cap_height = static_cast<unsigned>(random.below(5));
+    if (scheme.rules().caps != Caps::none && random.one_in(3))
+      scheme.cap_height = static_cast<unsigned>(random.below(5));
     if (scheme.partition_bytes > 0) scheme.partition_bytes = random.pick<u64>({7, 8, 24, 64, 136, 1100});
     if (format == Format::stwo && random.one_in(3)) scheme.lift = ceil_log2(leaves) + random.below(3);
-    if (format != Format::openzeppelin && random.one_in(2)) sample.options.dropped_layers = static_cast<unsigned>(random.below(max_dropped_layers + 1));
+    if (format != Format::openzeppelin && random.one_in(2))
+      sample.options.dropped_layers = static_cast<unsigned>(random.below(max_dropped_layers + 1));
     if (random.one_in(5)) sample.options.trees = 2 + random.below(2);
 
     Shape shape;
     for (const u64 rows : random_heights(random, scheme, leaves)) shape.push_back({rows, random_width(random, scheme)});
     if (refusal([&] { return geometry_of(scheme, shape); }) != refusal([] { return 0; })) continue;
-    const bool is_ragged = shape.size() == 1 && scheme.rules().needs != Needs::shape && !scheme.prehashed && sample.options.trees == 1 && random.one_in(3);
+    const bool is_ragged = shape.size() == 1 && scheme.rules().needs != Needs::shape && !scheme.prehashed &&
+                           sample.options.trees == 1 && random.one_in(3);
     for (const MatrixShape& matrix : shape) {
-      sample.matrices.push_back(is_ragged ? ragged_rows(random, matrix.rows, matrix.row_bytes) : random_layout(random, matrix.rows, matrix.row_bytes, sample.options.trees));
+      sample.matrices.push_back(is_ragged ? ragged_rows(random, matrix.rows, matrix.row_bytes)
+                                          : random_layout(random, matrix.rows, matrix.row_bytes, sample.options.trees));
     }
     return sample;
   }
 }
 
 Built::Built(Backend& where, const Scheme& scheme, std::vector<Matrix> matrices, const PlanOptions& options)
-    : backend(where), sources(std::move(matrices)), plan(scheme, shape_of(sources), options), nodes(backend.poisoned(plan.node_bytes())) {
+    : backend(where),
+      sources(std::move(matrices)),
+      plan(scheme, shape_of(sources), options),
+      nodes(backend.poisoned(plan.node_bytes())) {
   backend.build(plan, sources, nodes, backend.poisoned(plan.scratch_bytes()));
 }
 

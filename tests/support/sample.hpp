@@ -68,8 +68,12 @@ class Built {
   Built(Backend& where, const Scheme& scheme, std::vector<Matrix> matrices, const PlanOptions& options = {});
   Built(Backend& where, const Sample& sample) : Built(where, sample.scheme, sample.place(where), sample.options) {}
 
-  [[nodiscard]] Commitment commitment(u64 tree = 0) const { return plan.commitment(backend.get(plan.cap(nodes, tree))); }
-  [[nodiscard]] Proof prove(const std::vector<u64>& positions, u64 tree = 0) const { return backend.prove(plan, sources, nodes, positions, tree); }
+  [[nodiscard]] Commitment commitment(u64 tree = 0) const {
+    return plan.commitment(backend.get(plan.cap(nodes, tree)));
+  }
+  [[nodiscard]] Proof prove(const std::vector<u64>& positions, u64 tree = 0) const {
+    return backend.prove(plan, sources, nodes, positions, tree);
+  }
 
   Backend& backend;
   std::vector<Matrix> sources;

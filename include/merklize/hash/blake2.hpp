@@ -41,9 +41,14 @@ class Blake2 : public BlockHash<Scalar, 16 * sizeof(Scalar), 32> {
                                 0x905724afe1bc683d, 0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a,
                                 0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
     state.bytes += bytes;
-    const Array<Scalar, 8> tweak = {0, 0, 0, 0, static_cast<Scalar>(state.bytes),
+    const Array<Scalar, 8> tweak = {0,
+                                    0,
+                                    0,
+                                    0,
+                                    static_cast<Scalar>(state.bytes),
                                     static_cast<Scalar>(sizeof(Scalar) == 4 ? state.bytes >> 32 : 0),
-                                    last ? ~Scalar{0} : 0, 0};
+                                    last ? ~Scalar{0} : 0,
+                                    0};
     Array<Word, 16> v;
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 8; ++i) {

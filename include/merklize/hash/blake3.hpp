@@ -41,7 +41,8 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
     MERKLIZE_INLINE Array<Word, 16> next_block() { return root_block(blocks_given++); }
 
     [[nodiscard]] MERKLIZE_INLINE Array<Word, 16> root_block(u64 index) const {
-      return compress(State<Word>{state.chain, low<Word>(index), low<Word>(index >> 32), state.flags | root}, block, bytes);
+      return compress(State<Word>{state.chain, low<Word>(index), low<Word>(index >> 32), state.flags | root}, block,
+                      bytes);
     }
   };
 
@@ -65,7 +66,8 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
 
   /// Ends a chunk.
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE Output<Word> finish(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) const {
+  [[nodiscard]] MERKLIZE_INLINE Output<Word> finish(const State<Word>& state, const Array<Word, 16>& block,
+                                                    u32 bytes) const {
     return {{state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, bytes};
   }
 
@@ -93,7 +95,8 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
 
   template <class Word>
   MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) {
-    constexpr u64 orders[7] = {0x0123456789abcdef, 0x263a704d1bc59ef8, 0x34acd27e6590bf81, 0xa7c9e3df40b25816, 0xcd9bfae872530164, 0x9eb58cf1d30a2647, 0xbf501986ea2c347d};
+    constexpr u64 orders[7] = {0x0123456789abcdef, 0x263a704d1bc59ef8, 0x34acd27e6590bf81, 0xa7c9e3df40b25816,
+                               0xcd9bfae872530164, 0x9eb58cf1d30a2647, 0xbf501986ea2c347d};
     Array<Word, 16> v;
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 12; ++i) v[i] = i < 8 ? state.chain[i % 8] : Word(initial_word<u32>(i % 8));

@@ -37,7 +37,8 @@ MERKLIZE_INLINE u64 round_constant(unsigned index) {
 
 template <class Word>
 MERKLIZE_INLINE void round(Lanes<Word>& a, unsigned index) {
-  constexpr unsigned left_turns[25] = {0, 1, 62, 28, 27, 36, 44, 6, 55, 20, 3, 10, 43, 25, 39, 41, 45, 15, 21, 8, 18, 2, 61, 56, 14};
+  constexpr unsigned left_turns[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
+                                       25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
   Array<Word, 5> parity;
   Array<Word, 5> turned;
   MERKLIZE_UNROLL
@@ -124,7 +125,8 @@ struct KeccakSponge : BlockHash<u64, RateBytes, 32> {
   }
 
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> finish(State<Word> state, Array<Word, rate> block, u32 bytes) const {
+  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> finish(State<Word> state, Array<Word, rate> block,
+                                                                  u32 bytes) const {
     xor_byte<u64>(block, bytes, Domain);
     block[rate - 1] = block[rate - 1] ^ Word(u64{1} << 63);
     MERKLIZE_UNROLL
@@ -155,7 +157,8 @@ struct KeccakU64 : BlockHash<u64, 136, 32> {
   }
 
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, block_words> finish(State<Word> state, const Block<Word>& block, u32 bytes) const {
+  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, block_words> finish(State<Word> state, const Block<Word>& block,
+                                                                         u32 bytes) const {
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < block_words; ++i) {
       if (8 * i < bytes) state[i] = block[i];

@@ -64,7 +64,8 @@ MERKLIZE_INLINE auto read_message(const H& hash, Reader& read, Length length) {
 /// The output of a message that lies in registers: the first `Bytes` bytes of `words`, which are zero after them.
 template <unsigned Bytes, class H, class Word, unsigned Size>
 MERKLIZE_INLINE auto output_of_words(const H& hash, const Array<Word, Size>& words) {
-  static_assert(Bytes > 0 && Bytes <= Size * sizeof(typename H::Scalar) && (H::chunk_bytes == 0 || Bytes <= H::chunk_bytes));
+  static_assert(Bytes > 0 && Bytes <= Size * sizeof(typename H::Scalar) &&
+                (H::chunk_bytes == 0 || Bytes <= H::chunk_bytes));
   constexpr unsigned inner_blocks = (H::pads ? Bytes : Bytes - 1) / H::block_bytes;
   auto state = hash.template start<Word>();
   typename H::template Block<Word> block;

@@ -99,7 +99,9 @@ MERKLIZE_INLINE u64 rotate_right(u64 x, unsigned bits) {
   const auto low = static_cast<u32>(bits < 32 ? x : x >> 32);
   const auto high = static_cast<u32>(bits < 32 ? x >> 32 : x);
   if (bits % 32 != 0) {
-    asm("mov.b64 %0, {%1, %2};" : "=l"(x) : "r"(__funnelshift_r(low, high, bits)), "r"(__funnelshift_r(high, low, bits)));
+    asm("mov.b64 %0, {%1, %2};"
+        : "=l"(x)
+        : "r"(__funnelshift_r(low, high, bits)), "r"(__funnelshift_r(high, low, bits)));
   } else {
     asm("mov.b64 %0, {%1, %2};" : "=l"(x) : "r"(low), "r"(high));
   }
@@ -154,7 +156,8 @@ MERKLIZE_INLINE Word xor3(const Word& a, const Word& b, const Word& c) {
 #endif
 }
 
-/// XORs `value` into word `index`. It is found by halving, since a variable index would take the words out of registers.
+/// XORs `value` into word `index`. It is found by halving, since a variable index would take the words out of
+/// registers.
 template <unsigned First, unsigned Count, class Word, unsigned Size>
 MERKLIZE_INLINE void xor_word(Array<Word, Size>& words, u32 index, const Word& value) {
   if constexpr (Count == 1) {
