@@ -14,7 +14,8 @@ __global__ void fill(u64* words, u64 count) {
 }
 
 template <class H, bool OfPairs>
-__global__ void __launch_bounds__(block_threads) chain(Array<typename H::template Digest<>, 2>* ends, unsigned links) {
+__global__ void __launch_bounds__(block_threads, 1)
+    chain(Array<typename H::template Digest<>, 2>* ends, unsigned links) {
   auto& end = ends[u64{blockIdx.x} * blockDim.x + threadIdx.x];
   auto left = gpu::load_words<typename H::template Digest<>>(reinterpret_cast<const u8*>(&end[0]));
   auto right = gpu::load_words<typename H::template Digest<>>(reinterpret_cast<const u8*>(&end[1]));

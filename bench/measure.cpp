@@ -9,10 +9,12 @@ double median_ms(const std::function<void()>& call) {
   call();
   call();
   std::vector<double> times;
-  for (double total = 0; times.size() < 5 || (total < 50 && times.size() < 201); total += times.back()) {
+  double total = 0;
+  while (times.size() < 5 || (total < 50 && times.size() < 201)) {
     const auto start = std::chrono::steady_clock::now();
     call();
     times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    total += times.back();
   }
   std::ranges::sort(times);
   return times[times.size() / 2];

@@ -89,8 +89,8 @@ double time_opening(const Case& task, const Plan& plan, Sources sources, ConstBu
   const double ms =
       time_on_stream([&] { gpu::open_async(plan, sources, nodes, queries, {rows, paths, status.as<u32>()}, stream); });
 
-  std::vector<u64> opened;
-  for (u64 query = 0; query < task.queries; ++query) opened.push_back(random_word(query) >> queries.shift);
+  std::vector<u64> opened(task.queries);
+  for (u64 query = 0; query < task.queries; ++query) opened[query] = random_word(query) >> queries.shift;
   const Proof proof = make_proof(plan, opened, gpu::download(rows, stream), gpu::download(paths, stream));
   require(static_cast<bool>(verify(plan.commitment(root), proof)), task.name);
   return ms;

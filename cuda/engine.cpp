@@ -60,6 +60,7 @@ class GpuEngine final : public Engine {
 
   void build(const Plan& plan, Sources sources) override {
     const OnDevice current(ordinal_);
+    for (const Matrix& matrix : sources) check_host_offsets(matrix, plan.scheme());
     upload(sources);
     const DeviceBuffer scratch(plan.scratch_bytes(), stream());
     build_async(plan, sources_, reserve(output_, plan.node_bytes()), scratch, stream());
@@ -84,6 +85,7 @@ class GpuEngine final : public Engine {
 
   Bytes hash_rows(const HashFunction& function, const Matrix& rows, u64 output_bytes) override {
     const OnDevice current(ordinal_);
+    check_host_offsets(rows);
     upload(rows);
     const Buffer output = reserve(output_, rows.shape().rows * output_bytes);
     hash_rows_async(function, sources_[0], output, output_bytes, stream());
@@ -142,14 +144,10 @@ class GpuEngine final : public Engine {
 
   static ByteView bytes_of(const Matrix& matrix) {
     const auto* data = static_cast<const u8*>(matrix.data);
-    check_host_offsets(matrix);
+
     if (matrix.layout == Layout::ragged) return {data + matrix.offsets[0], data + matrix.offsets[matrix.rows]};
-    const u64 row_bytes = matrix.columns * matrix.element_bytes;
-    if (matrix.layout != Layout::strided || matrix.column_stride != matrix.element_bytes ||
-        matrix.row_stride != static_cast<i64>(row_bytes)) {
-      refuse("an engine takes only rows that follow each other in memory");
-    }
-    return {data, matrix.rows * row_bytes - matrix.missing_bytes};
+    if (!is_packed(matrix)) refuse("an engine takes only rows that follow each other in memory");
+    return {data, matrix.rows * stored_row_bytes(matrix) - matrix.missing_bytes};
   }
 
   /// Pageable memory goes through this engine's own pinned buffer, since the driver stages it for one thread at a time.

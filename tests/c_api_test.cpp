@@ -9,9 +9,10 @@ namespace {
 merklize_buffer to_c(Buffer buffer) { return {buffer.data(), buffer.size()}; }
 
 merklize_scheme to_c(const Scheme& scheme) {
-  // The names are string literals, so they end in a zero.
-  return {scheme.rules().name.data(),
-          info(scheme.hash.id).name.data(),  // NOLINT(bugprone-suspicious-stringview-data-usage)
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the names are literals, so they end in a zero
+  const std::array names = {scheme.rules().name.data(), info(scheme.hash.id).name.data()};
+  return {names[0],
+          names[1],
           scheme.hash.key ? scheme.hash.key->data() : nullptr,
           scheme.partition_bytes,
           scheme.cap_height,
@@ -107,7 +108,7 @@ TEST_P(CApi, BuildsOpensAndVerifiesLikeCpp) {
   for (int round = 0; round < 100 && !HasFailure(); ++round) {
     const Sample sample = random_sample(random_, 60);
     SCOPED_TRACE(sample.describe());
-    if (sample.matrices[0].view.layout != Layout::ragged && !sample.scheme.sorted_pairs) expect_like_cpp(sample);
+    if (sample.matrices[0].view.layout != Layout::ragged) expect_like_cpp(sample);
   }
 }
 

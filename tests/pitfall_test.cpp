@@ -100,8 +100,10 @@ TEST_P(Pitfalls, AProofOfNothing) {
 TEST_P(Pitfalls, ANodePosingAsALeaf) {
   const Built built = build(Scheme::counted(), {{1}, {2}, {3}, {4}});
   const Bytes layers = backend().get(built.nodes);
-  Proof forged{
-      .leaf_count = 2, .indices = {0}, .leaves = {{&layers[0], &layers[64]}}, .siblings = {&layers[160], &layers[192]}};
+  Proof forged{.leaf_count = 2,
+               .indices = {0},
+               .leaves = {{layers.data(), &layers[64]}},
+               .siblings = {&layers[160], &layers[192]}};
   EXPECT_FALSE(verify({Scheme::counted(), {}, built.commitment().root}, forged));
   // The same forgery passes under `plain` if the verifier takes the forger's count, which is why it must be told.
   forged.format = Format::plain;

@@ -77,7 +77,8 @@ TEST_P(Streams, SingleLeavesOfAnyLength) {
   Device device = backend().device();
   for (const auto& [count, most_bytes] : {std::pair<u64, u64>{1, 0}, {7, 3}, {250, 70'000}, {270'000, 3}}) {
     const Stored rows = ragged_rows(random_, count, most_bytes);
-    const Scheme scheme = some_scheme(count);
+    Scheme scheme = some_scheme(count);
+    scheme.sorted_pairs = scheme.sorted_pairs && most_bytes < scheme.digest_bytes();
     const std::vector<u64> positions = some_positions(count);
     Stream stream(scheme, device, {.positions = positions});
     for (const Bytes& row : rows.rows[0]) stream.add_leaf(row);

@@ -16,8 +16,7 @@ class Trees : public OnEveryBackend {
     expected.batch_proof = proof.batch_proof;
     ASSERT_EQ(proof, expected);
     const Verdict verdict = verify(built.commitment(tree), proof);
-    const bool could_be_inner_node = verdict.reason.find("two digests long") != std::string::npos;
-    EXPECT_TRUE(verdict || (built.plan.scheme().sorted_pairs && could_be_inner_node)) << verdict.reason;
+    EXPECT_TRUE(verdict) << verdict.reason;
   }
 
   /// Checks the roots and some proofs against the oracle, and every node against the plainest builder.

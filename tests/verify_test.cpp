@@ -44,6 +44,7 @@ void change_contents(const Proof& proof, u64 size, Random& random, const Visit& 
   change("a leaf with no index", [&](Proof& p) { p.indices.pop_back(); });
   change("another scheme", [&](Proof& p) { p.format = p.format == Format::plain ? Format::counted : Format::plain; });
   change("another hash", [&](Proof& p) { p.hash = p.hash == Hash::sha256 ? Hash::blake3 : Hash::sha256; });
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
   change("a hash that does not exist", [&](Proof& p) { p.hash = Hash{200}; });
   change("one more flag",
          [&](Proof& p) { p.proof_flags.emplace(proof.proof_flags.value_or(std::vector<bool>())).push_back(true); });
@@ -134,11 +135,8 @@ TEST_F(Verifier, RandomTrees) {
     const Built built(backend(), sample);
     const u64 leaves = built.plan.leaves();
     const Proof proof = built.prove({random_.below(leaves), random_.below(leaves), leaves - 1});
-    // Equal leaves make some changes harmless, and a sorted-pair leaf of two digests is refused outright.
-    const auto is_awkward = [&](const Bytes& leaf) {
-      return leaf.size() < 8 || (sample.scheme.sorted_pairs && leaf.size() == 64);
-    };
-    if (std::ranges::none_of(proof.leaves, is_awkward))
+    // Short leaves may be equal, which makes some changes harmless.
+    if (std::ranges::all_of(proof.leaves, [](const Bytes& leaf) { return leaf.size() >= 8; }))
       expect_only_the_truth(built.commitment(), proof, sample.oracle(), random_);
   }
 }
@@ -171,11 +169,23 @@ TEST_F(Verifier, SortedPairsClaimNoMoreThanTheyShow) {
   const Scheme sorted = Scheme::plain().with_sorted_pairs();
   EXPECT_EQ(claim(sorted, 3, 20), Claim::membership);
   EXPECT_EQ(claim(sorted, 4, 64), Claim::membership);
-  EXPECT_EQ(claim(sorted, 3, 64), Claim::nothing);
+  EXPECT_REFUSED(claim(sorted, 3, 64), "could pass for an inner node");
   EXPECT_EQ(claim(sorted.with_prehashed_leaves(), 4, 32), Claim::membership);
   EXPECT_EQ(claim(sorted.with_prehashed_leaves(), 3, 32), Claim::leaf_or_inner_node);
   EXPECT_EQ(claim(Scheme::openzeppelin(), 3, 64), Claim::membership);
   EXPECT_EQ(claim(Scheme::openzeppelin().with_prehashed_leaves(), 4, 32), Claim::leaf_or_inner_node);
+}
+
+TEST_F(Verifier, ASortedPairIsNoLeaf) {
+  const Scheme sorted = Scheme::plain().with_sorted_pairs();
+  const Built built(backend(), simple_sample(random_, sorted, 3));
+  const Bytes nodes = backend().get(built.nodes);
+  const auto node = [&](u64 index) { return Bytes(&nodes[32 * index], &nodes[32 * index + 32]); };
+  const Bytes inner =
+      std::min(to_hex(node(0)), to_hex(node(1))) == to_hex(node(0)) ? node(0) + node(1) : node(1) + node(0);
+  ASSERT_EQ(digest_of(Hash::blake3, inner), node(3));
+  const Proof forged{Format::plain, Hash::blake3, 3, {2}, {inner}, node(2)};
+  EXPECT_TRUE(mentions(verify({sorted, count_of_leaves(3), built.commitment().root}, forged).reason, "inner node"));
 }
 
 TEST_F(Verifier, OpenZeppelinIndicesAndCountAreOnlyHints) {

@@ -15,7 +15,8 @@ inline constexpr unsigned plain_threads = 128;
 template <class... Arguments>
 void launch(Launcher& launcher, void (*kernel)(Arguments...), const Grid& grid, const Arguments&... arguments) {
   // The runtime only reads the arguments.
-  std::array<void*, sizeof...(Arguments)> addresses{const_cast<Arguments*>(&arguments)...};  // NOLINT(*-const-cast)
+  std::array<void*, sizeof...(Arguments)> addresses{
+      const_cast<void*>(static_cast<const void*>(&arguments))...};  // NOLINT(*-const-cast)
   launcher.launch(reinterpret_cast<const void*>(kernel), addresses.data(), grid);
 }
 
@@ -60,11 +61,13 @@ __device__ __forceinline__ void store_words(u8* to, const Words& words) {
   MERKLIZE_UNROLL
   for (unsigned i = 0; i < units.size; ++i) {
     auto* unit = reinterpret_cast<UnitOf<Words>*>(to) + i;
+#ifdef __CUDA_ARCH__
     if constexpr (InGlobal) {
       __stwb(unit, units[i]);
-    } else {
-      *unit = units[i];
+      continue;
     }
+#endif
+    *unit = units[i];
   }
 }
 

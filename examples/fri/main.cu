@@ -51,9 +51,9 @@ Proof prove(u64 degree, cudaStream_t stream) {
 
   const gpu::DeviceBuffer positions(queries * sizeof(u64), stream);
   draw_positions<<<1, queries, 0, stream>>>(transcript.as<Transcript>().data(), codeword, positions.as<u64>().data());
-  std::vector<gpu::Opened> opened;
+  std::vector<gpu::Opened> opened(folds);
   for (unsigned round = 0; round < folds; ++round)
-    opened.push_back(trees[round].open_async({.positions = positions.as<const u64>(), .shift = round}));
+    opened[round] = trees[round].open_async({.positions = positions.as<const u64>(), .shift = round});
 
   Proof proof;
   for (unsigned round = 0; round < folds; ++round) {

@@ -34,8 +34,8 @@ struct Geometry {
   /// The nodes of a layer, without padding.
   [[nodiscard]] MERKLIZE_INLINE u64 nodes(unsigned layer) const {
     if (layer == 0 || leaves == 0) return leaves;
-    if (odd_node == OddNode::none_above_leaves) return u64{1} << (ceil_log2(leaves) - layer);
-    return ((leaves - 1) >> (layer - 1) >> 1) + 1;
+    const u64 halved = ((leaves - 1) >> (layer - 1) >> 1) + 1;
+    return odd_node == OddNode::none_above_leaves ? u64{1} << ceil_log2(halved) : halved;
   }
 
   /// Whether a digest of zeros follows the layer's nodes.

@@ -40,6 +40,10 @@ inline Shape count_of_leaves(u64 leaves) { return {MatrixShape{leaves}}; }
 /// The one check of a scheme and a shape, which builders and verifier share. Throws if they make no tree.
 Geometry geometry_of(const Scheme& scheme, std::span<const MatrixShape> shape);
 
+/// Throws if a leaf of this length could be taken for an inner node: with sorted pairs and a count that is no power of
+/// two, nothing fixes the depth of a node. `geometry_of` calls it for the lengths that a shape gives.
+void check_leaf_length(const Scheme& scheme, u64 leaves, u64 leaf_bytes);
+
 /// The row of `matrix` that the opening of leaf `position` shows.
 MERKLIZE_INLINE u64 opened_row(Matrices kind, u64 leaves, u64 matrix_rows, u64 position) {
   const unsigned shorter_by = ceil_log2(leaves) - ceil_log2(matrix_rows);

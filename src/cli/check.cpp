@@ -18,14 +18,27 @@ struct Entry {
   bool has_shape = false;
 };
 
-Entry parse_text_entry(std::string_view line, const Arguments& arguments) {
-  Entry entry{.saved = {}, .scheme = parse_scheme(arguments), .reading = {}};
-  entry.reading = parse_reading(arguments, entry.scheme);
-  const Preset& rules = entry.scheme.rules();
-  if (!rules.seals_count && !rules.tags) {
-    refuse("under ", rules.name,
-           " a file of two digests has the root of the file that they came from, so check a list made with --json");
+/// What the command line says of every entry of a text list.
+Entry text_list_rules(const Arguments& arguments) {
+  const Scheme scheme = parse_scheme(arguments);
+  const Preset& rules = scheme.rules();
+  if (!rules.seals_count && (!rules.tags || scheme.prehashed)) {
+    refuse(
+        "under these rules a file of inner nodes has the root of the file that they came from, so check a list made "
+        "with --json");
   }
+  return {{}, scheme, parse_reading(arguments, scheme)};
+}
+
+void check_json_list_options(const Arguments& arguments) {
+  for (const OptionGroup& group : {rules_options(), reading_options()}) {
+    for (const auto& [name, values] : arguments.values_in(group)) {
+      arguments.allow(name, name == "key", "does not go with a JSON list, which has its own rules and reading");
+    }
+  }
+}
+
+Entry parse_text_entry(std::string_view line, Entry entry) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   const bool is_escaped = line.starts_with('\\');
   line.remove_prefix(is_escaped ? 1 : 0);
@@ -41,11 +54,6 @@ Entry parse_text_entry(std::string_view line, const Arguments& arguments) {
 }
 
 Entry parse_json_entry(std::string_view line, const Arguments& arguments) {
-  const std::vector groups = {rules_options(), reading_options()};
-  for (const OptionGroup& group : groups) {
-    for (const auto& [name, values] : arguments.values_in(group))
-      arguments.allow(name, name == "key", "does not go with a JSON list, which has its own rules and reading");
-  }
   const io::RootRecord saved = io::read_record(line);
   if (saved.is_keyed != arguments.has("key"))
     refuse(saved.is_keyed ? "this root is keyed, so it needs --key" : "this root is not keyed, but there is a --key");
@@ -56,7 +64,7 @@ Entry parse_json_entry(std::string_view line, const Arguments& arguments) {
     }
   }
   if (const auto key = arguments.text("key")) words.push_back("--key=" + *key);
-  const Arguments recorded(words, groups);
+  const Arguments recorded(words, std::vector{rules_options(), reading_options()});
   const Scheme scheme = parse_scheme(recorded);
   return {saved, scheme, parse_reading(recorded, scheme), true};
 }
@@ -101,15 +109,22 @@ Status check_list(const std::string& path, const Arguments& arguments, io::Outpu
   for (const char* name : {"json", "dump", "matrix"}) arguments.allow(name, false, "does not go with --check");
   arguments.allow("check", arguments.operands().empty(), "takes its files from the list");
   Devices devices(arguments);
+  // The first line says which kind of list it is.
+  std::optional<Entry> text_rules;
   u64 entries = 0;
   u64 failures = 0;
   Status status = Status::done;
   const auto check_line = [&](const io::Line& line) {
     if (io::trim(line.text).empty()) return;
+    if (entries == 0 && io::trim(line.text).starts_with('{')) {
+      check_json_list_options(arguments);
+    } else if (entries == 0) {
+      text_rules = text_list_rules(arguments);
+    }
     ++entries;
     try {
       const Entry entry =
-          (io::trim(line.text).starts_with('{') ? parse_json_entry : parse_text_entry)(line.text, arguments);
+          text_rules ? parse_text_entry(line.text, *text_rules) : parse_json_entry(line.text, arguments);
       const bool is_right = holds(entry, path, devices);
       failures += is_right ? 0 : 1;
       output << listing_around(entry.saved.name).first << io::escape(entry.saved.name)

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "cli/command.hpp"
 #include "cli/commit.hpp"
 #include "cli/whole_tree.hpp"
@@ -33,6 +35,10 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
   const std::vector<u64> indices = parse_indices(arguments);
   if (indices.empty() != arguments.has("all")) refuse("prove takes either --index or --all");
   const std::string path = arguments.has("matrix") ? input_names(arguments)[0] : arguments.only_operand();
+  // All chunks but the last are whole, and hex doubles them.
+  const u64 distinct = std::set(indices.begin(), indices.end()).size();
+  const bool has_chunks = reading.input == InputKind::chunks && reading.matrices.empty();
+  if (distinct > 0) io::check_proof_size(distinct, has_chunks ? 2 * (distinct - 1) * reading.leaf_bytes : 0);
   Devices devices(arguments);
   const auto print = [&](const Proof& proof) {
     output << (arguments.has("solidity") ? for_solidity(scheme, proof) : io::write_proof(proof));

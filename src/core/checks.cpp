@@ -86,7 +86,7 @@ void check_hash_rows(const HashFunction& function, const Matrix& rows, ConstBuff
   check_buffer("the output", output, rows.shape().rows, output_bytes);
 }
 
-void check_host_offsets(const Matrix& matrix) {
+void check_host_offsets(const Matrix& matrix, const Scheme& scheme) {
   for (u64 row = 0; matrix.layout == Layout::ragged && row < matrix.rows; ++row) {
     const u64 start = matrix.offsets[row];
     const u64 end = matrix.offsets[row + 1];
@@ -94,6 +94,7 @@ void check_host_offsets(const Matrix& matrix) {
       refuse("ragged row ", row, " runs from ", start, " to ", end, " of ", matrix.columns,
              " bytes, and may have at most ", max_leaf_bytes);
     }
+    check_leaf_length(scheme, matrix.rows, end - start);
   }
 }
 

@@ -19,8 +19,8 @@ void check_open(const Plan& plan, Sources sources, ConstBuffer nodes, const Quer
 void check_merklize(const HashFunction& function, ConstBuffer buffer, u64 input_offset, u64 output_offset, u64 parents);
 void check_hash_rows(const HashFunction& function, const Matrix& rows, ConstBuffer output, u64 output_bytes);
 
-/// That ragged rows in host memory lie within their bytes.
-void check_host_offsets(const Matrix& matrix);
+/// That ragged rows in host memory lie within their bytes, and have lengths that the scheme allows.
+void check_host_offsets(const Matrix& matrix, const Scheme& scheme = {});
 
 /// The plan that only hashes `rows`, of which there is at least one.
 Plan leaves_plan(const HashFunction& function, const Matrix& rows);

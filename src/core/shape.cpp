@@ -80,6 +80,13 @@ void check_injections(const Geometry& geometry, std::span<const MatrixShape> sha
 
 }  // namespace
 
+void check_leaf_length(const Scheme& scheme, u64 leaves, u64 leaf_bytes) {
+  if (scheme.sorted_pairs && leaf_bytes == u64{2} * scheme.digest_bytes() && !std::has_single_bit(leaves)) {
+    refuse("with sorted pairs and a count that is no power of two, a leaf that is two digests long (", leaf_bytes,
+           " bytes) could pass for an inner node: use the openzeppelin scheme, which hashes leaves twice");
+  }
+}
+
 Geometry geometry_of(const Scheme& scheme, std::span<const MatrixShape> shape) {
   check_scheme(scheme);
   const Preset& rules = scheme.rules();
@@ -90,6 +97,12 @@ Geometry geometry_of(const Scheme& scheme, std::span<const MatrixShape> shape) {
   check_widths(scheme, shape);
 
   const u64 leaves = count_leaves(scheme, shape);
+  if (shape[0].row_bytes != any_length && leaves > 0) {
+    u64 leaf_bytes = 0;
+    for (const MatrixShape& matrix : shape) leaf_bytes += matrix.row_bytes;
+    check_leaf_length(scheme, leaves, leaf_bytes);
+    check_leaf_length(scheme, leaves, leaf_bytes - shape[0].missing_bytes);
+  }
   const unsigned height = ceil_log2(leaves);
   if (scheme.cap_height > height && rules.caps != Caps::clamped) {
     refuse("a cap height of ", scheme.cap_height, " is below the leaves: a tree of ", leaves, " has a height of ",

@@ -13,16 +13,6 @@
 namespace merklize {
 namespace {
 
-/// Thrown and caught in this file alone.
-struct Invalid {
-  std::string reason;
-};
-
-template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void reject(const Parts&... parts) {
-  throw Invalid{concat(parts...)};
-}
-
 /// A node whose digest follows from the proof, and one of the proof's leaves that lies under it.
 struct Known {
   u64 index;
@@ -30,6 +20,7 @@ struct Known {
   Digest digest;
 };
 
+/// Throws InvalidArgument at the first fault in a proof.
 class Verifier {
  public:
   Verifier(const Commitment& commitment, const Proof& proof, std::span<const MatrixShape> shape,
@@ -58,22 +49,22 @@ class Verifier {
  private:
   void check_fields() const {
     if (proof_.format != scheme_.format) {
-      reject("the proof is for the ", preset(proof_.format).name, " scheme, but the verifier's is ", rules_.name);
+      refuse("the proof is for the ", preset(proof_.format).name, " scheme, but the verifier's is ", rules_.name);
     }
     if (proof_.hash != scheme_.hash.id) {
-      reject("the proof is for the hash ", info(proof_.hash).name, ", but the verifier's is ",
+      refuse("the proof is for the hash ", info(proof_.hash).name, ", but the verifier's is ",
              info(scheme_.hash.id).name);
     }
     if (proof_.leaf_count != geometry_.leaves) {
-      reject("the proof is for ", proof_.leaf_count, " leaves, but the tree has ", geometry_.leaves);
+      refuse("the proof is for ", proof_.leaf_count, " leaves, but the tree has ", geometry_.leaves);
     }
-    if (proof_.indices.empty()) reject("the proof opens no leaf");
+    if (proof_.indices.empty()) refuse("the proof opens no leaf");
     if (proof_.leaves.size() != proof_.indices.size()) {
-      reject("the proof has ", proof_.indices.size(), " indices but ", proof_.leaves.size(), " leaves");
+      refuse("the proof has ", proof_.indices.size(), " indices but ", proof_.leaves.size(), " leaves");
     }
-    if (proof_.proof_flags && !rules_.has_proof_flags) reject("a ", rules_.name, " proof has no proof_flags");
+    if (proof_.proof_flags && !rules_.has_proof_flags) refuse("a ", rules_.name, " proof has no proof_flags");
     if (proof_.batch_proof.has_value() != rules_.has_batch_proof) {
-      reject("a ", rules_.name, " proof ", rules_.has_batch_proof ? "needs a" : "has no", " batch_proof");
+      refuse("a ", rules_.name, " proof ", rules_.has_batch_proof ? "needs a" : "has no", " batch_proof");
     }
   }
 
@@ -86,15 +77,13 @@ class Verifier {
   }
 
   void add_leaf(u64 index, const Bytes& leaf) {
-    if (index >= geometry_.leaves) reject("there is no leaf ", index, " in a tree of ", geometry_.leaves);
+    if (index >= geometry_.leaves) refuse("there is no leaf ", index, " in a tree of ", geometry_.leaves);
     if (const u64 expected = expected_bytes(index); expected != any_length && leaf.size() != expected) {
-      reject("leaf ", index, " has ", leaf.size(), " bytes, not ", expected);
+      refuse("leaf ", index, " has ", leaf.size(), " bytes, not ", expected);
     }
-    if (leaf.size() > max_leaf_bytes) reject("leaf ", index, " has more than ", max_leaf_bytes, " bytes");
-    if (scheme_.sorted_pairs && leaf.size() == 2 * size_ && !std::has_single_bit(geometry_.leaves)) {
-      reject("leaf ", index, " is two digests long, and with sorted pairs it could be an inner node");
-    }
-    known_.push_back({index, &leaf, *rows_digest(leaf, 0)});
+    if (leaf.size() > max_leaf_bytes) refuse("leaf ", index, " has more than ", max_leaf_bytes, " bytes");
+    check_leaf_length(scheme_, geometry_.leaves, leaf.size());
+    known_.push_back({index, &leaf, rows_digest(leaf, 0).value_or(Digest{})});
   }
 
   /// The digest of the rows in `leaf` that enter the tree at `layer`, if any do.
@@ -120,7 +109,7 @@ class Verifier {
     std::ranges::sort(known_, {}, &Known::index);
     for (std::size_t i = 1; i < known_.size(); ++i) {
       if (known_[i].index == known_[i - 1].index && *known_[i].leaf != *known_[i - 1].leaf) {
-        reject("leaf ", known_[i].index, " is given twice, with different values");
+        refuse("leaf ", known_[i].index, " is given twice, with different values");
       }
     }
     known_.erase(std::ranges::unique(known_, {}, &Known::index).begin(), known_.end());
@@ -141,7 +130,7 @@ class Verifier {
         const Known* other = std::exchange(last[row_of(node) % 2], &node);
         if (other != nullptr && row_of(*other) == row_of(node) &&
             !std::ranges::equal(bytes_of(*other), bytes_of(node))) {
-          reject("leaves ", other->index, " and ", node.index, " disagree on a row that they share");
+          refuse("leaves ", other->index, " and ", node.index, " disagree on a row that they share");
         }
       }
       offset += matrix.row_bytes;
@@ -149,12 +138,12 @@ class Verifier {
   }
 
   const u8* next_sibling() {
-    if (proof_.siblings.size() - siblings_used_ < size_) reject("the proof has too few siblings");
+    if (proof_.siblings.size() - siblings_used_ < size_) refuse("the proof has too few siblings");
     return &proof_.siblings[std::exchange(siblings_used_, siblings_used_ + size_)];
   }
 
   void check_no_sibling_left() const {
-    if (siblings_used_ != proof_.siblings.size()) reject("the proof has too many siblings");
+    if (siblings_used_ != proof_.siblings.size()) refuse("the proof has too many siblings");
   }
 
   [[nodiscard]] bool matches(const Digest& digest, u64 cap_index) const {
@@ -165,7 +154,7 @@ class Verifier {
     if (meeting.partner == Partner::none) return;
     const u8* other = meeting.partner == Partner::known ? known_[meeting.at + 1].digest.data() : next_sibling();
     if ((node.index ^ 1) == geometry_.nodes(layer) && to_digest({other, size_}) != Digest{}) {
-      reject("the padding of layer ", layer, " is not zero");
+      refuse("the padding of layer ", layer, " is not zero");
     }
     const bool is_left = node.index % 2 == 0;
     node.digest = node_digest(scheme_, is_left ? node.digest.data() : other, is_left ? other : node.digest.data());
@@ -187,11 +176,11 @@ class Verifier {
     for (const Known& node : known_) {
       if (!matches(rules_.seals_count ? sealed_root(scheme_, geometry_.leaves, node.digest.data()) : node.digest,
                    node.index))
-        reject(wrong_root);
+        refuse(wrong_root);
     }
     if (rules_.has_batch_proof &&
         proof_.batch_proof != serialise_batch_proof(geometry_, indices, proof_.siblings, scheme_.digest_bytes())) {
-      reject("batch_proof is not the serialisation of the siblings");
+      refuse("batch_proof is not the serialisation of the siblings");
     }
   }
 
@@ -220,7 +209,7 @@ class Verifier {
   void follow_flags() {
     if (flags_lead_to_root()) return;
     put_in_order();
-    if (!flags_lead_to_root()) reject("the leaves, siblings and proof_flags do not lead to the root");
+    if (!flags_lead_to_root()) refuse("the leaves, siblings and proof_flags do not lead to the root");
   }
 
   static constexpr std::string_view wrong_root = "the leaves and siblings do not lead to the root";
@@ -281,8 +270,8 @@ Verdict verify(const Commitment& commitment, const Proof& proof) {
   }
   try {
     return {Verifier(commitment, proof, shape, geometry).run(), {}};
-  } catch (Invalid& invalid) {
-    return {Claim::nothing, std::move(invalid.reason)};
+  } catch (const InvalidArgument& fault) {
+    return {Claim::nothing, fault.what()};
   }
 }
 

@@ -42,8 +42,6 @@ class ReaderStager final : public Stager {
   std::array<std::array<u8, max_block_bytes>, max_lanes> blocks_;
 };
 
-const u8* row_address(const Matrix& matrix, const Row& row) { return static_cast<const u8*>(matrix.data) + row.offset; }
-
 }  // namespace
 
 void copy_message(MessageReader reader, u8* to, u64 bytes) {
@@ -154,20 +152,20 @@ void BatchHasher::hash_pieces(LaneJob job, const LeafRule& rule) const {
 
 void BatchHasher::hash_group(const RowsJob& job, std::span<const u64> indices, u64 first, u8* to) const {
   const LeafRule& rule = job.feed.leaf_rule();
-  const Segment* plain = job.feed.plain_rows(job.message);
+  const Matrix& matrix = job.feed.segments()[job.message.first_segment].matrix;
   LaneJob lanes;
   lanes.lanes = static_cast<unsigned>(indices.size());
   lanes.output_bytes = job.output_bytes;
   lanes.goal = job.until == nullptr ? Goal::output : Goal::state;
   lanes.resumed_bytes = job.resumed == nullptr ? 0 : job.resumed->bytes;
   std::optional<ReaderStager> stager;
-  if (plain == nullptr) stager.emplace(lanes, scheme_.hash);
+  if (job.feed.plain_rows(job.message) == nullptr) stager.emplace(lanes, scheme_.hash);
 
   for (unsigned lane = 0; lane < lanes.lanes; ++lane) {
     lanes.to[lane] = to + (indices[lane] - first) * job.output_bytes;
-    if (plain != nullptr) {
-      const Row row = locate_row(plain->matrix, job.tree, indices[lane]);
-      lanes.from[lane] = row_address(plain->matrix, row);
+    if (!stager) {
+      const Row row = locate_row(matrix, job.tree, indices[lane]);
+      lanes.from[lane] = cell(matrix, row.offset, 0);
       lanes.bytes = row.bytes;
       continue;
     }
@@ -182,7 +180,7 @@ void BatchHasher::hash_group(const RowsJob& job, std::span<const u64> indices, u
   const u64 chunk_bytes = info(scheme_.hash.id).chunk_bytes;
   if (rule.piece_bytes > 0) {
     hash_pieces(lanes, rule);
-  } else if (plain != nullptr && lanes.lanes < kernel_.lanes && chunk_bytes > 0 &&
+  } else if (!stager && lanes.lanes < kernel_.lanes && chunk_bytes > 0 &&
              lanes.bytes >= 2 * chunk_bytes * kernel_.lanes) {
     for (unsigned lane = 0; lane < lanes.lanes; ++lane)
       hash_long_message({lanes.from[lane], lanes.bytes}, {lanes.to[lane], job.output_bytes});

@@ -65,7 +65,7 @@ void hash_shared_prefixes(const Plan& plan, const Feed& feed, const BatchHasher&
 
 void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch, const Options& options) {
   check_build(plan, sources, nodes, scratch);
-  for (const Matrix& matrix : sources) check_host_offsets(matrix);
+  for (const Matrix& matrix : sources) check_host_offsets(matrix, plan.scheme());
   const Feed feed(plan, sources);
   const BatchHasher hasher(plan.scheme(), options.vectors);
   hash_shared_prefixes(plan, feed, hasher, scratch, options);

@@ -24,8 +24,8 @@ struct LaneReader {
         offset;
     MERKLIZE_UNROLL
     for (unsigned lane = 0; lane < lanes; ++lane) {
-      const auto* next = reinterpret_cast<const u8*>(reinterpret_cast<std::uintptr_t>(job.from[lane]) +
-                                                     ahead);  // NOLINT(performance-no-int-to-ptr)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside any object
+      const auto* next = reinterpret_cast<const u8*>(reinterpret_cast<std::uintptr_t>(job.from[lane]) + ahead);
       for (unsigned at = 0; at < sizeof block / lanes; at += 64) __builtin_prefetch(next + at);
     }
     offset += bytes;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/multiprecision/cpp_int.hpp>
+#include <charconv>
 
 #include "core/digests.hpp"
 #include "io/text.hpp"
@@ -91,6 +92,20 @@ Bytes parse_bytes(const AbiType& type, std::string_view text) {
   refuse("it is not a whole number in decimal digits, or 0x and hex digits");
 }
 
+Integer value_of(std::string_view digits, unsigned base) {
+  constexpr std::size_t digits_in_word = 15;
+  Integer value;
+  for (std::size_t at = 0; at < digits.size(); at += digits_in_word) {
+    const std::string_view group = digits.substr(at, digits_in_word);
+    u64 low = 0;
+    std::from_chars(group.data(), group.data() + group.size(), low, static_cast<int>(base));
+    u64 scale = 1;
+    for (std::size_t i = 0; i < group.size(); ++i) scale *= base;
+    value = value * scale + low;
+  }
+  return value;
+}
+
 Word parse_integer(const AbiType& type, std::string_view text) {
   const bool is_negative = text.starts_with('-');
   if (is_negative) text.remove_prefix(1);
@@ -102,10 +117,10 @@ Word parse_integer(const AbiType& type, std::string_view text) {
   if (digits.empty() || !std::ranges::all_of(digits, is_digit)) refuse_number(text);
   if (is_negative && type.kind == Kind::unsigned_integer) refuse("it is negative");
 
-  // Leading zeros go, since they would mean octal. What is left fits in 512 bits, or is too long for 256.
-  digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size() - 1));
+  // What is left fits in 512 bits, or is too long for 256.
+  digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
   const Integer limit = Integer(1) << (8 * type.bytes - (type.kind == Kind::signed_integer ? 1 : 0));
-  const Integer magnitude = digits.size() > 80 ? limit + 1 : Integer(concat(is_hex ? "0x" : "", digits));
+  const Integer magnitude = digits.size() > 80 ? limit + 1 : value_of(digits, is_hex ? 16 : 10);
   if (magnitude > limit || (magnitude == limit && !is_negative)) refuse("it is out of range");
   return word_of(is_negative ? (Integer(1) << 256) - magnitude : magnitude);
 }

@@ -17,14 +17,15 @@ bool is_all_strings(const CsvOptions& options) { return std::ranges::all_of(opti
 
 /// The cells up to the last that holds something.
 std::size_t used_cells(const CsvRow& row) {
-  return static_cast<std::size_t>(std::find_if_not(row.cells.rbegin(), row.cells.rend(), is_blank).base() -
-                                  row.cells.begin());
+  std::size_t used = row.cells.size();
+  while (used > 0 && is_blank(row.cells[used - 1])) --used;
+  return used;
 }
 
 std::vector<std::size_t> columns_named(const CsvRow& header, const std::string& name) {
   std::vector<std::size_t> found;
   for (std::size_t column = 0; column < header.cells.size(); ++column) {
-    if (lower_case(trim(header.cells[column].text)) == lower_case(name)) found.push_back(column);
+    if (fold_case(trim(header.cells[column].text)) == fold_case(name)) found.push_back(column);
   }
   return found;
 }
@@ -42,6 +43,10 @@ bool looks_like_value(const AbiType& type, std::string_view text) {
   if (text.empty() || type.is_string()) return false;
   if (std::string_view("0123456789+-").find(text[0]) != std::string_view::npos) return true;
   if (type.kind == AbiType::Kind::boolean && (lower_case(text) == "true" || lower_case(text) == "false")) return true;
+  const auto has_any = [&](char first, char last) {
+    return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; });
+  };
+  if (has_any('0', '9') && !has_any('a', 'z') && !has_any('A', 'Z')) return true;
   const auto is_hex = [](char c, bool /*wanted*/) {
     return std::string_view("0123456789abcdefABCDEF").find(c) != std::string_view::npos;
   };
@@ -62,7 +67,9 @@ class Table {
   void add(const Line& line) {
     const CsvRow* row = parser_.add(line);
     if (row == nullptr || is_blank_row(*row)) return;
-    if (!std::exchange(has_begun_, true) && take_header(*row)) {
+    const bool is_first = first_row_cells_ == 0;
+    if (is_first) first_row_cells_ = row->cells.size();
+    if (is_first && take_header(*row)) {
       sink_.header(row->line, describe(*row));
     } else {
       give_leaf(*row);
@@ -77,6 +84,7 @@ class Table {
     width_ = width;
     std::vector<bool> strings(width);
     for (std::size_t i = 0; i < columns_.size(); ++i) strings[columns_[i]] = options_.types[i].is_string();
+    last_may_be_blank_ = strings.back() || std::ranges::max(columns_) + 1 < width;
     parser_.keep_spaces_in(std::move(strings));
   }
 
@@ -99,6 +107,11 @@ class Table {
       refuse("line ", row.line, ", column ", used_cells(row), ": the row has ", used_cells(row), " cells, not ", width_,
              options_.columns.empty() ? ": pick columns with --columns, and" : ":",
              " quote any cell that holds the delimiter");
+    }
+    // Where the last column may be blank, a stray delimiter would shift the cells and go unnoticed.
+    if (last_may_be_blank_ && std::max(row.cells.size(), width_) != std::max(first_row_cells_, width_)) {
+      refuse("line ", row.line, ", column ", row.cells.size(), ": the row has ", row.cells.size(),
+             " cells, but the first has ", first_row_cells_, ": quote any cell that holds the delimiter");
     }
   }
 
@@ -157,7 +170,9 @@ class Table {
   /// The column of each type, and how many columns a row may fill.
   std::vector<std::size_t> columns_;
   std::size_t width_ = 0;
-  bool has_begun_ = false;
+  bool last_may_be_blank_ = false;
+  /// Zero until there is a first row.
+  std::size_t first_row_cells_ = 0;
   std::vector<std::string_view> values_;
   Bytes leaf_;
 };
@@ -187,8 +202,13 @@ class FirstRow {
   }
 
   [[nodiscard]] char delimiter() const {
-    // One column of text may hold the others, so it is read as standard CSV.
-    if (options_.columns.empty() && options_.types.size() == 1 && is_all_strings(options_)) return ',';
+    const auto splits = [&](char candidate) { return fit(candidate) >= Fit::splits; };
+    if (options_.columns.empty() && options_.types.size() == 1 && is_all_strings(options_) &&
+        (splits(';') || splits('\t'))) {
+      refuse("line ", number_,
+             ": a semicolon or a tab here could be text or a delimiter: put the text in quotes, or pick a column with "
+             "--columns");
+    }
     std::vector<Fit> fits;
     for (const char candidate : delimiters) fits.push_back(fit(candidate));
     const auto best = std::ranges::max_element(fits);
@@ -209,6 +229,9 @@ class FirstRow {
       return Fit::stray_quote;
     }
     if (row == nullptr || row->cells.size() < 2) return Fit::one_cell;
+    // A tab after a comma is only spacing.
+    if (candidate == '\t' && (row->cells[0].text.ends_with(',') || row->cells[0].text.ends_with(';')))
+      return Fit::splits;
     if (!options_.columns.empty()) {
       return std::ranges::all_of(options_.columns,
                                  [&](const std::string& name) { return !columns_named(*row, name).empty(); })
@@ -217,6 +240,7 @@ class FirstRow {
     }
     if (row->cells.size() < options_.types.size() || used_cells(*row) > options_.types.size()) return Fit::splits;
     std::vector<std::string_view> values;
+    values.reserve(row->cells.size());
     for (const Cell& cell : row->cells) values.push_back(trim(cell.text));
     try {
       Bytes leaf;

@@ -8,6 +8,9 @@
 namespace merklize::io {
 namespace {
 
+// Cells keep their memory from row to row, unless the row was longer than this.
+constexpr u64 most_kept_bytes = 2048;
+
 // NOLINTBEGIN(readability-implicit-bool-conversion): libcsv's tests give an int
 int is_nothing(unsigned char /*c*/) { return 0; }
 int is_space(unsigned char c) { return c == ' '; }
@@ -52,6 +55,7 @@ const CsvRow* CsvParser::add(const Line& line) {
   if (is_complete_) {
     is_complete_ = false;
     row_.line = line.number;
+    if (row_bytes_ > most_kept_bytes) row_.cells.clear();
     cells_ = 0;
     row_bytes_ = 0;
   }

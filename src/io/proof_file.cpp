@@ -198,6 +198,13 @@ void write_list(std::string& text, std::string_view name, u64 count, const Spell
 
 }  // namespace
 
+void check_proof_size(u64 leaves, u64 text_bytes) {
+  if (text_bytes > max_proof_bytes || leaves > max_proof_leaves) {
+    refuse("a proof file holds at most ", max_proof_leaves, " leaves and ", max_proof_bytes,
+           " bytes: prove fewer leaves at a time");
+  }
+}
+
 // Every value is a number, hex or one of our own names, so none needs escaping.
 std::string write_proof(const Proof& proof) {
   const auto quoted_hex = [](ByteView bytes) { return '"' + to_hex(bytes) + '"'; };
@@ -212,10 +219,7 @@ std::string write_proof(const Proof& proof) {
     write_list(text, "proof_flags", flags->size(), [&](u64 i) { return (*flags)[i] ? "true" : "false"; });
   if (proof.batch_proof) text += R"(, "batch_proof": )" + quoted_hex(*proof.batch_proof);
   text += "}\n";
-  if (text.size() > max_proof_bytes || proof.indices.size() > max_proof_leaves) {
-    refuse("a proof file holds at most ", max_proof_leaves, " leaves and ", max_proof_bytes,
-           " bytes: prove fewer leaves at a time");
-  }
+  check_proof_size(proof.indices.size(), text.size());
   return text;
 }
 

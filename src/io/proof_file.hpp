@@ -16,6 +16,9 @@ struct MalformedProof : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Throws InvalidArgument if that many leaves, or that many bytes of text, are more than a proof file holds.
+void check_proof_size(u64 leaves, u64 text_bytes);
+
 /// One line of JSON. Throws InvalidArgument if it is more than `read_proof` takes.
 std::string write_proof(const Proof& proof);
 

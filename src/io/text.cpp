@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/locale/utf.hpp>
 #include <charconv>
+#include <locale>
 
 #include "merklize/error.hpp"
 
@@ -44,6 +45,13 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return lower;
+}
+
+std::wstring fold_case(std::string_view text) {
+  static const std::locale unicode("C.UTF-8");
+  std::wstring folded;
+  while (!text.empty()) folded += std::toupper(static_cast<wchar_t>(take_character(text).value_or(0)), unicode);
+  return folded;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

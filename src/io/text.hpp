@@ -21,6 +21,8 @@ inline bool is_utf8(std::string_view text) { return utf8_prefix(text) == text.si
 std::string_view trim(std::string_view text);
 /// Of ASCII letters.
 std::string lower_case(std::string_view text);
+/// Equal for UTF-8 that differs only in the case of its letters, in any script.
+std::wstring fold_case(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 
 /// Removes a leading 0x or 0X, and says whether there was one.

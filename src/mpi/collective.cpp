@@ -41,6 +41,7 @@ std::vector<Bytes> exchange(MPI_Comm ranks, ByteView own) {
   check(MPI_Allgatherv(own.data(), static_cast<int>(own_size), MPI_BYTE, joined.data(), counts.data(), starts.data(),
                        MPI_BYTE, ranks));
   std::vector<Bytes> each;
+  each.reserve(counts.size());
   for (std::size_t rank = 0; rank < counts.size(); ++rank)
     each.emplace_back(joined.begin() + starts[rank], joined.begin() + starts[rank] + counts[rank]);
   return each;
@@ -178,6 +179,7 @@ Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Inp
     if (!input.size || options.leaf_bytes == 0)
       refuse("ranks can share only an input with a size, in leaves of at least a byte");
     leaves = bytes / options.leaf_bytes + (bytes % options.leaf_bytes == 0 ? 0 : 1);
+    geometry_of(scheme, Shape{{leaves, options.leaf_bytes, leaves * options.leaf_bytes - bytes}});
     for (const u64 position : options.positions) {
       if (position >= leaves) refuse("there is no leaf ", position, " in a tree of ", leaves);
     }

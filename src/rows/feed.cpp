@@ -5,7 +5,6 @@
 namespace merklize {
 namespace {
 
-u64 stored_row_bytes(const Matrix& matrix) { return matrix.columns * matrix.element_bytes; }
 u32 leaf_bytes(const Matrix& matrix) { return static_cast<u32>(stored_row_bytes(matrix) << matrix.log_rows_per_leaf); }
 
 Access choose_access(const Matrix& matrix, bool is_line, u64 alignment) {
@@ -22,10 +21,8 @@ Access choose_access(const Matrix& matrix, bool is_line, u64 alignment) {
 Segment make_segment(const Matrix& matrix, u64 position) {
   Segment segment{matrix};
   Matrix& view = segment.matrix;
-  const bool is_line =
-      view.layout != Layout::column_table && (view.column_stride == view.element_bytes || view.columns <= 1);
-  if (is_line && !view.is_bit_reversed && view.layout == Layout::strided &&
-      view.row_stride == static_cast<i64>(stored_row_bytes(view))) {
+  const bool is_line = has_lines(view);
+  if (is_packed(view)) {
     // Rows that follow each other are one longer row.
     view.rows >>= view.log_rows_per_leaf;
     view.columns <<= view.log_rows_per_leaf;
@@ -77,8 +74,7 @@ const Segment* Feed::plain_rows(const Message& message) const {
 
 const Segment* Feed::packed_digests() const {
   const Segment* segment = leaf_rule_.prehashed ? plain_rows({0, 1}) : nullptr;
-  if (segment == nullptr || segment->matrix.is_bit_reversed) return nullptr;
-  return segment->matrix.row_stride == static_cast<i64>(stored_row_bytes(segment->matrix)) ? segment : nullptr;
+  return segment != nullptr && is_packed(segment->matrix) ? segment : nullptr;
 }
 
 }  // namespace merklize

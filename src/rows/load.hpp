@@ -84,9 +84,8 @@ template <unsigned Bytes, unsigned Size>
 MERKLIZE_INLINE const u8* load_strided(Array<u32, Size>& words, u32 first, u32 end, const u8* from, i64 stride) {
   // It is a number, since it may begin and end outside the matrix.
   u64 next = reinterpret_cast<u64>(from) - static_cast<u64>(stride) * (first / Bytes);
-  const auto address = [&](unsigned /*unit*/) {
-    return reinterpret_cast<const u8*>(next);
-  };  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto address = [&](unsigned /*unit*/) { return reinterpret_cast<const u8*>(next); };
   load_units<Bytes>(words, first, end, address, [&] {
 #ifdef __CUDA_ARCH__
     // Only the low half takes the integer ALU.

@@ -1,6 +1,8 @@
 // Where a matrix keeps its rows and cells.
 #pragma once
 
+#include <utility>
+
 #include "merklize/matrix.hpp"
 #include "rows/encoding.hpp"
 
@@ -17,6 +19,20 @@ MERKLIZE_INLINE u64 reverse_bits(u64 x, unsigned bits) {
   x = (x & 0x5555555555555555) << 1 | (x >> 1 & 0x5555555555555555);
 #endif
   return x >> 1 >> (63 - bits);
+}
+
+MERKLIZE_INLINE u64 stored_row_bytes(const Matrix& matrix) { return matrix.columns * matrix.element_bytes; }
+
+/// Whether the cells of each row lie together.
+inline bool has_lines(const Matrix& matrix) {
+  return matrix.layout != Layout::column_table &&
+         (matrix.columns <= 1 || std::cmp_equal(matrix.column_stride, matrix.element_bytes));
+}
+
+/// Whether all rows lie together too, in their order.
+inline bool is_packed(const Matrix& matrix) {
+  return has_lines(matrix) && matrix.layout == Layout::strided && !matrix.is_bit_reversed &&
+         std::cmp_equal(matrix.row_stride, stored_row_bytes(matrix));
 }
 
 /// One stored row.

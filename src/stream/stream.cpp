@@ -34,7 +34,7 @@ u64 leaves_per_piece(const Device& device, u64 leaf_bytes) {
 
 unsigned count_workers(const Device& device, u64 leaves, u64 leaf_bytes) {
   const u64 each = leaves * (leaf_bytes + 2 * u64{max_digest_bytes});
-  return static_cast<unsigned>(std::clamp<u64>(workers_budget / each, 1, device.threads()));
+  return static_cast<unsigned>(std::clamp<u64>(workers_budget / std::max<u64>(each, 1), 1, device.threads()));
 }
 
 }  // namespace
@@ -71,6 +71,7 @@ class Stream::State {
     if (scheme_.prehashed && leaf.size() != scheme_.digest_bytes()) {
       refuse("a prehashed leaf is one digest of ", scheme_.digest_bytes(), " bytes, but one has ", leaf.size());
     }
+    if (leaf.size() == pair_bytes()) has_pair_length_ = true;
     waiting_.insert(waiting_.end(), leaf.begin(), leaf.end());
     offsets_.push_back(waiting_.size());
     if (waiting_.size() >= max_waiting_bytes || offsets_.size() > max_waiting_leaves) hash_waiting_leaves();
@@ -84,12 +85,17 @@ class Stream::State {
     }
     Committed done = frontier_.finish();
     const u64 leaves = done.commitment.shape[0].rows;
+    // Pieces are powers of two, so only now is it known which lengths the tree allows.
+    if (has_pair_length_) check_leaf_length(scheme_, leaves, pair_bytes());
+    if (pieces_.count() > 0) check_leaf_length(scheme_, leaves, leaf_bytes_);
+    if (!pieces_.tail().empty()) check_leaf_length(scheme_, leaves, (pieces_.tail().size() - 1) % leaf_bytes_ + 1);
     if (!positions_.empty() && positions_.back() >= leaves)
       refuse("there is no leaf ", positions_.back(), " in a tree of ", leaves);
     return done;
   }
 
  private:
+  [[nodiscard]] u64 pair_bytes() const { return u64{2} * scheme_.digest_bytes(); }
   [[nodiscard]] bool has_single_leaves() const { return single_leaves_ > 0 || offsets_.size() > 1; }
 
   [[nodiscard]] Part build(Engine& engine, u64 first, const Matrix& leaves) const {
@@ -136,6 +142,7 @@ class Stream::State {
   u64 piece_leaves_;
   Pieces pieces_;
   u64 single_leaves_ = 0;
+  bool has_pair_length_ = false;
   Bytes waiting_;
   std::vector<u64> offsets_{0};
 };

@@ -66,6 +66,7 @@ class Files(CommandTest):
         self.write("file", bytes.fromhex(self.output("hash", "--row-size", 1024, "file")))
         self.assertEqual(self.output("root", "--scheme", "plain", "file"), (self.folder / "text").read_text())
         self.fails(2, "--json", "root", "--scheme", "plain", "--check", "text")
+        self.fails(2, "--json", "root", "--scheme", "rfc6962", "--prehashed", "--check", "text")
         self.assertEqual(self.output("root", "--check", "json", status=1), "file: FAILED\n")
 
     def test_a_json_list_records_the_rules_but_never_the_key(self):

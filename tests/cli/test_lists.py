@@ -113,6 +113,31 @@ class Lists(CommandTest):
                 self.fails(2, "line 1, column", "root", *csv(), input=f"{first}\n{CLEAN}".encode())
         self.fails(2, "line 1, column 1", "root", *csv("address"), input=f"{BOB[2:]}\n{ALICE}\n".encode())
 
+    def test_a_stray_delimiter_cannot_shift_cells_into_a_blank_column(self):
+        shifted = f"{BOB},1,000,\n"
+        columns = ["--columns", "to,wei"]
+        self.fails(2, "line 2, column 4", "root", *csv(), *columns, input=f"to,wei,note\n{shifted}".encode())
+        for text in (f"{ALICE},5,\n{shifted}", f"{shifted}{ALICE},5,\n"):
+            self.fails(2, "but the first has", "root", *csv("address,uint256,string"), input=text.encode())
+
+    def test_a_number_with_something_before_it_is_no_header(self):
+        for first in ("$5", "\u200b5", "\ufeff\ufeff5", ".5"):
+            self.fails(2, "line 1, column 1", "root", *csv("uint256"), input=f"{first}\n6\n".encode())
+
+    def test_a_leaf_that_could_pass_for_a_sorted_pair(self):
+        rules = ["root", "--scheme", "plain", "--sort-pairs"]
+        for reading in (["--input", "lines"], ["--input", "lines", "--sort-leaves"]):
+            self.call(*rules, *reading, input=b"a\n" + b"x" * 64)
+            self.fails(2, "inner node", *rules, *reading, input=b"a\nb\n" + b"x" * 64)
+        self.fails(2, "inner node", *rules, "--leaf-size", 64, input=bytes(3 << 22))
+        self.fails(2, "inner node", *rules, input=bytes((3 << 22) + 64))
+
+    def test_names_in_any_script_and_case(self):
+        text = f"Адрес,\tСумма\n{CLEAN}".encode()
+        root = self.root(*csv(), input=CLEAN.encode())
+        self.assertEqual(self.root(*csv(), "--columns", "адрес,СУММА", input=text), root)
+        self.assertEqual(self.root(*csv(), input=text), root)
+
     def test_columns_must_be_there_once(self):
         self.fails(2, 'no column "b"', "root", *csv(), "--columns", "a,b", input=f"a,c\n{CLEAN}".encode())
         self.fails(2, "second column", "root", *csv(), "--columns", "a,b", input=f"a,b,B\n{CLEAN}".encode())
@@ -120,7 +145,8 @@ class Lists(CommandTest):
     def test_strings_are_kept_as_they_are(self):
         text = f'{ALICE}, a b \n{BOB},\n{BOB},"x,""y""\nz"\n'
         self.assertEqual([row[1] for row in self.values("address,string", text)], [" a b ", "", 'x,"y"\nz'])
-        self.assertEqual(self.values("string", 'a;\n\n""\n', "--no-header"), [["a;"], [""]])
+        self.assertEqual(self.values("string", '"a;"\n\n""\nb;c', "--no-header"), [["a;"], [""], ["b;c"]])
+        self.fails(2, "text or a delimiter", "root", *csv("string"), "--header", input=b"name;amount\nalice;1\n")
         self.assertEqual(self.values("string,bool", "a,b;TRUE\n"), [["a,b", "true"]])
         self.fails(2, "more than one of comma", "root", *csv("string,string"), "--no-header", input=b"a,b;c\n")
         self.fails(2, "could be a blank row", "root", *csv("string,string"), "--no-header", input=b"a,b\n,\n")

@@ -98,6 +98,8 @@ class ProofFiles(CommandTest):
                 "/dev/zero",
                 **tight,
             )
+        many = ["--leaf-size", 16 * MIB, "--index", "0,1,2,3,4,5"]
+        self.fails(2, "prove fewer leaves", "prove", "--device", "cpu", *many, "huge", **tight)
         self.fails(3, "out of memory", "root", "--device", "cpu", "--scheme", "plonky3", "huge", **tight)
 
     def test_the_leaves_must_be_the_files(self):

@@ -55,6 +55,7 @@ class BackendTest : public testing::Test {
   std::unique_ptr<Backend> backend_;
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): it is how GoogleTest gives a fixture a parameter
 class OnEveryBackend : public BackendTest, public testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override { use(GetParam()); }

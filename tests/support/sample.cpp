@@ -100,6 +100,7 @@ Matrix Stored::place(Backend& backend) const {
   Matrix matrix = view;
   const u8* base = backend.put(memory).data();
   std::vector<const u8*> columns;
+  columns.reserve(starts.size());
   for (const u64 start : starts) columns.push_back(base + start);
   matrix.data = view.layout == Layout::column_table
                     ? static_cast<const void*>(backend.put_all<const u8* const>(columns).data())
@@ -168,12 +169,14 @@ Stored random_layout(Random& random, u64 rows, u64 row_bytes, u64 trees) {
 
 std::vector<Matrix> Sample::place(Backend& backend) const {
   std::vector<Matrix> placed;
+  placed.reserve(matrices.size());
   for (const Stored& matrix : matrices) placed.push_back(matrix.place(backend));
   return placed;
 }
 
 Oracle Sample::oracle(u64 tree) const {
   std::vector<Rows> rows;
+  rows.reserve(matrices.size());
   for (const Stored& matrix : matrices) rows.push_back(matrix.rows[tree]);
   return {scheme, rows};
 }
@@ -233,8 +236,8 @@ Sample random_sample(Random& random, u64 most_leaves) {
     Shape shape;
     for (const u64 rows : random_heights(random, scheme, leaves)) shape.push_back({rows, random_width(random, scheme)});
     if (refusal([&] { return geometry_of(scheme, shape); }) != refusal([] { return 0; })) continue;
-    const bool is_ragged = shape.size() == 1 && scheme.rules().needs != Needs::shape && !scheme.prehashed &&
-                           sample.options.trees == 1 && random.one_in(3);
+    const bool is_ragged = shape.size() == 1 && !scheme.sorted_pairs && scheme.rules().needs != Needs::shape &&
+                           !scheme.prehashed && sample.options.trees == 1 && random.one_in(3);
     for (const MatrixShape& matrix : shape) {
       sample.matrices.push_back(is_ragged ? ragged_rows(random, matrix.rows, matrix.row_bytes)
                                           : random_layout(random, matrix.rows, matrix.row_bytes, sample.options.trees));

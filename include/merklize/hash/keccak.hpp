@@ -12,7 +12,7 @@ inline constexpr unsigned rounds = 24;
 template <class Word>
 using Lanes = Array<Word, 25>;
 
-MERKLIZE_INLINE constexpr Array<u64, rounds> make_round_constants() {
+MERKLIZE_INLINE constexpr Array<u64, rounds> make_round_constants() noexcept {
   Array<u64, rounds> constants{};
   unsigned feedback = 1;
   for (unsigned step = 0; step < 7 * rounds; ++step) {
@@ -35,10 +35,15 @@ MERKLIZE_INLINE u64 round_constant(unsigned index) {
 #endif
 }
 
+/// How far each lane is rotated in a round.
+MERKLIZE_INLINE constexpr unsigned left_turn(unsigned lane) {
+  constexpr unsigned turns[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
+                                  25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
+  return turns[lane];
+}
+
 template <class Word>
 MERKLIZE_INLINE void round(Lanes<Word>& a, unsigned index) {
-  constexpr unsigned left_turns[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
-                                       25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
   Array<Word, 5> parity;
   Array<Word, 5> turned;
   MERKLIZE_UNROLL
@@ -56,7 +61,7 @@ MERKLIZE_INLINE void round(Lanes<Word>& a, unsigned index) {
       const unsigned column = (x + 3 * y) % 5;
       const unsigned from = column + 5 * x;
       const Word mixed = xor3(before[from], parity[(column + 4) % 5], turned[(column + 1) % 5]);
-      row[x] = rotate_right(mixed, (64 - left_turns[from]) % 64);
+      row[x] = rotate_right(mixed, (64 - left_turn(from)) % 64);
     }
     MERKLIZE_UNROLL
     for (unsigned x = 0; x < 5; ++x) a[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);

@@ -79,9 +79,14 @@ class Sha256 : public BlockHash<u32, 64, 32> {
         w[t % 16] = w[t % 16] + w[(t + 9) % 16] + sigma0 + sigma1;
       }
       // The names move over the words, so that the words need not.
-      const Word &a = v[-t % 8], &b = v[(1 - t) % 8], &c = v[(2 - t) % 8];
-      const Word &e = v[(4 - t) % 8], &f = v[(5 - t) % 8], &g = v[(6 - t) % 8];
-      Word &d = v[(3 - t) % 8], &h = v[(7 - t) % 8];
+      const Word& a = v[(0 - t) % 8];
+      const Word& b = v[(1 - t) % 8];
+      const Word& c = v[(2 - t) % 8];
+      Word& d = v[(3 - t) % 8];
+      const Word& e = v[(4 - t) % 8];
+      const Word& f = v[(5 - t) % 8];
+      const Word& g = v[(6 - t) % 8];
+      Word& h = v[(7 - t) % 8];
       const Word sum1 = rotate_right(e, 6) ^ rotate_right(e, 11) ^ rotate_right(e, 25);
       const Word sum0 = rotate_right(a, 2) ^ rotate_right(a, 13) ^ rotate_right(a, 22);
       h = add_aside(add_aside(h + (w[t % 16] + Word(constants[t])), g ^ (e & (f ^ g))), sum1);

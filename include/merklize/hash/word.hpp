@@ -98,13 +98,7 @@ MERKLIZE_INLINE u64 rotate_right(u64 x, unsigned bits) {
 #ifdef __CUDA_ARCH__
   const auto low = static_cast<u32>(bits < 32 ? x : x >> 32);
   const auto high = static_cast<u32>(bits < 32 ? x >> 32 : x);
-  if (bits % 32 != 0) {
-    asm("mov.b64 %0, {%1, %2};"
-        : "=l"(x)
-        : "r"(__funnelshift_r(low, high, bits)), "r"(__funnelshift_r(high, low, bits)));
-  } else {
-    asm("mov.b64 %0, {%1, %2};" : "=l"(x) : "r"(low), "r"(high));
-  }
+  asm("mov.b64 %0, {%1, %2};" : "=l"(x) : "r"(__funnelshift_r(low, high, bits)), "r"(__funnelshift_r(high, low, bits)));
   return x;
 #else
   return x >> bits | x << (-bits % 64);
