@@ -88,11 +88,9 @@ struct SummitJob {
   u32 width;
   u32 steps;
   bool pads;
-  /// Layers of which a block has at most so many nodes are made by teams of threads. `launch_summit` sets it.
-  u32 team_nodes = 0;
 };
 
-void launch_summit(Launcher& launcher, const HashFunction& function, SummitJob job);
+void launch_summit(Launcher& launcher, const HashFunction& function, const SummitJob& job);
 
 /// One matrix whose rows lie in one piece each, or whose cells are aligned words, to hash as it stands.
 struct SimpleRows {

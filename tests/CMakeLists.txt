@@ -10,7 +10,7 @@ target_link_libraries(merklize-tests PRIVATE merklize::c merklize::cpu GTest::gt
 target_compile_options(merklize-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 merklize_use_gpu(merklize-tests)
 if(MERKLIZE_HAS_GPU)
-  target_sources(merklize-tests PRIVATE gpu_test.cpp support/gpu_backend.cpp)
+  target_sources(merklize-tests PRIVATE gpu_test.cpp own_kernel.cu support/gpu_backend.cpp)
 endif()
 
 include(GoogleTest)

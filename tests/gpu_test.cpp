@@ -7,6 +7,7 @@
 
 #include "merklize/cpu.hpp"
 #include "merklize/verify.hpp"
+#include "own_kernel.hpp"
 #include "runtime.hpp"
 #include "support/sample.hpp"
 
@@ -76,6 +77,21 @@ class Gpu : public OnGpu {
 
   Random random_{7};
 };
+
+TEST_F(Gpu, TheHashHeadersInAUsersKernel) {
+  const Bytes message = random_.bytes(own_kernel_bytes);
+  const Buffer results = backend().poisoned(sizeof(OwnKernelResults));
+  run_own_kernel(backend().put(message).data(), reinterpret_cast<OwnKernelResults*>(results.data()));
+
+  const Bytes key(message.begin(), message.begin() + sizeof(Key));
+  HashFunction keyed(Hash::blake3);
+  std::ranges::copy(key, keyed.key.emplace().begin());
+  const ByteView rest = ByteView(message).subspan(1);
+  Bytes widened(64);
+  cpu::hash_rows(keyed, Matrix::chunks(key, key.size()), widened, widened.size());
+  EXPECT_EQ(backend().get(results), digest_of(keyed, rest) + digest_of(keyed, rest) + digest_of(Hash::keccak256, rest) +
+                                        digest_of(keyed, key + key) + widened);
+}
 
 TEST_F(Gpu, SizesAroundEachChangeOfLaunch) {
   const auto multiprocessors = static_cast<u64>(gpu::cards().at(0).multiprocessors);

@@ -14,8 +14,9 @@ namespace {
 constexpr u64 max_threads = 1024;
 
 // What `auto` assumes, from the H100 host in docs/performance.md. Rates are in bytes a second.
-constexpr double gpu_start_seconds = 0.7;
-constexpr double gpu_feed_rate = 25e9;
+constexpr double gpu_start_seconds = 0.4;
+constexpr double gpu_feed_rate = 15e9;
+constexpr double thread_feed_rate = 3.5e9;
 constexpr double thread_read_rate = 6e9;
 /// No hash is so slow that less than this pays for starting a GPU.
 constexpr u64 least_gpu_bytes = u64{16} << 20;
@@ -75,7 +76,7 @@ bool Devices::is_gpu_faster(const Workload& workload) const {
   if (workload.leaf_bytes > (u64{16} << 10)) return false;
   const auto bytes = static_cast<double>(*workload.bytes);
   const double threads = std::min(cpu_.threads(), cpu::available_threads());
-  const double on_gpu = (gpu_ ? 0 : gpu_start_seconds) + bytes / std::min(gpu_feed_rate, threads * thread_read_rate);
+  const double on_gpu = (gpu_ ? 0 : gpu_start_seconds) + bytes / std::min(gpu_feed_rate, threads * thread_feed_rate);
   return on_gpu < bytes * (1 / thread_read_rate + measure_seconds_per_byte(workload)) / threads;
 }
 

@@ -24,9 +24,11 @@ struct LaneReader {
         offset;
     MERKLIZE_UNROLL
     for (unsigned lane = 0; lane < lanes; ++lane) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside any object
-      const auto* next = reinterpret_cast<const u8*>(reinterpret_cast<std::uintptr_t>(job.from[lane]) + ahead);
-      for (unsigned at = 0; at < sizeof block / lanes; at += 64) __builtin_prefetch(next + at);
+      const auto next = reinterpret_cast<std::uintptr_t>(job.from[lane]) + ahead;
+      for (unsigned at = 0; at < sizeof block / lanes; at += 64) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside any object
+        __builtin_prefetch(reinterpret_cast<const void*>(next + at));
+      }
     }
     offset += bytes;
   }

@@ -25,6 +25,8 @@ class Mapping {
 
   ~Mapping() {
     current = nullptr;
+    // Dropping the pages first does that work outside the lock that all threads need for their mappings.
+    madvise(start_, bytes_, MADV_DONTNEED);
     munmap(start_, bytes_);
   }
 
