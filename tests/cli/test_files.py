@@ -7,6 +7,7 @@ import pty
 import random
 import subprocess
 import time
+from pathlib import Path
 
 from support import DEVICE, MIB, CommandTest, measures_memory
 
@@ -116,10 +117,7 @@ class Files(CommandTest):
                 self.command(command, path), stdout=subprocess.PIPE, stderr=subprocess.PIPE
             ) as process:
                 deadline = time.time() + 30
-                while (
-                    time.time() < deadline
-                    and path.name not in open(f"/proc/{process.pid}/maps", encoding="utf-8").read()
-                ):
+                while time.time() < deadline and path.name not in Path(f"/proc/{process.pid}/maps").read_text():
                     time.sleep(0.001)
                 os.truncate(path, 1000)
                 output, error = process.communicate(timeout=60)
