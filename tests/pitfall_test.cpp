@@ -78,6 +78,27 @@ TEST_P(Pitfalls, PositionsThatShareARowMustAgreeOnIt) {
   }
 }
 
+TEST(Rules, LiftedLeavesThatWereCommittedWithDifferentRows) {
+  // Four leaves of two words, passed off as a column of two rows and one of four. Leaves 0 and 2 share a short row.
+  const std::vector<u32> cells = {7, 0, 8, 1, 9, 2, 8, 3};
+  const cpu::Tree tree(Scheme::stwo(), Matrix::row_major(cells, 4, 2));
+  const Commitment commitment{Scheme::stwo(), {{2, 4}, {4, 4}}, tree.commitment().root};
+  const auto as_paths = [&](const std::vector<u64>& positions) {
+    Bytes rows;
+    Bytes paths;
+    for (const u64 position : positions) {
+      const Proof single = tree.open({position});
+      rows = rows + single.leaves[0];
+      paths = paths + single.siblings;
+    }
+    return verify_paths(commitment, positions, rows, paths);
+  };
+  EXPECT_TRUE(verify(commitment, tree.open({3, 0, 1})));
+  EXPECT_TRUE(as_paths({3, 0, 1, 0}));
+  EXPECT_TRUE(mentions(verify(commitment, tree.open({2, 1, 0})).reason, "leaves 0 and 2 disagree"));
+  EXPECT_TRUE(mentions(as_paths({2, 1, 0}).reason, "leaves 0 and 2 disagree"));
+}
+
 TEST_P(Pitfalls, RepeatedPositions) {
   const Built built(backend(), simple_sample(random_, Scheme::winterfell(), 8));
   EXPECT_EQ(built.prove({3, 3, 5}).indices, (std::vector<u64>{3, 5}));

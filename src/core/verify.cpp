@@ -9,6 +9,7 @@
 #include "core/batch_proof.hpp"
 #include "core/climb.hpp"
 #include "core/digests.hpp"
+#include "core/shared_rows.hpp"
 
 namespace merklize {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 /// A node whose digest follows from the proof, and one of the proof's leaves that lies under it.
 struct Known {
   u64 index;
-  const Bytes* leaf;
+  ByteView leaf;
   Digest digest;
 };
 
@@ -76,18 +77,18 @@ class Verifier {
     return bytes;
   }
 
-  void add_leaf(u64 index, const Bytes& leaf) {
+  void add_leaf(u64 index, ByteView leaf) {
     if (index >= geometry_.leaves) refuse("there is no leaf ", index, " in a tree of ", geometry_.leaves);
     if (const u64 expected = expected_bytes(index); expected != any_length && leaf.size() != expected) {
       refuse("leaf ", index, " has ", leaf.size(), " bytes, not ", expected);
     }
     if (leaf.size() > max_leaf_bytes) refuse("leaf ", index, " has more than ", max_leaf_bytes, " bytes");
     check_leaf_length(scheme_, geometry_.leaves, leaf.size());
-    known_.push_back({index, &leaf, rows_digest(leaf, 0).value_or(Digest{})});
+    known_.push_back({index, leaf, rows_digest(leaf, 0).value_or(Digest{})});
   }
 
   /// The digest of the rows in `leaf` that enter the tree at `layer`, if any do.
-  [[nodiscard]] std::optional<Digest> rows_digest(const Bytes& leaf, unsigned layer) const {
+  [[nodiscard]] std::optional<Digest> rows_digest(ByteView leaf, unsigned layer) const {
     if (shape_.size() == 1) return layer == 0 ? std::optional(leaf_digest(scheme_, leaf)) : std::nullopt;
     std::vector<std::pair<u64, ByteView>> rows;
     ByteView rest = leaf;
@@ -108,33 +109,11 @@ class Verifier {
   void put_in_order() {
     std::ranges::sort(known_, {}, &Known::index);
     for (std::size_t i = 1; i < known_.size(); ++i) {
-      if (known_[i].index == known_[i - 1].index && *known_[i].leaf != *known_[i - 1].leaf) {
+      if (known_[i].index == known_[i - 1].index && !std::ranges::equal(known_[i].leaf, known_[i - 1].leaf)) {
         refuse("leaf ", known_[i].index, " is given twice, with different values");
       }
     }
     known_.erase(std::ranges::unique(known_, {}, &Known::index).begin(), known_.end());
-  }
-
-  /// Leaves that share a short matrix's row must agree on it, since an injected row is hashed only once.
-  void check_shared_rows() const {
-    u64 offset = 0;
-    for (const MatrixShape& matrix : shape_) {
-      // In order, a leaf's row is that of the last leaf that took an even row, or an odd one, or it is new.
-      std::array<const Known*, 2> last{};
-      for (const Known& node : known_) {
-        if (matrix.rows == geometry_.leaves) break;
-        const auto row_of = [&](const Known& leaf) {
-          return opened_row(rules_.matrices, geometry_.leaves, matrix.rows, leaf.index);
-        };
-        const auto bytes_of = [&](const Known& leaf) { return ByteView(*leaf.leaf).subspan(offset, matrix.row_bytes); };
-        const Known* other = std::exchange(last[row_of(node) % 2], &node);
-        if (other != nullptr && row_of(*other) == row_of(node) &&
-            !std::ranges::equal(bytes_of(*other), bytes_of(node))) {
-          refuse("leaves ", other->index, " and ", node.index, " disagree on a row that they share");
-        }
-      }
-      offset += matrix.row_bytes;
-    }
   }
 
   const u8* next_sibling() {
@@ -159,13 +138,13 @@ class Verifier {
     const bool is_left = node.index % 2 == 0;
     node.digest = node_digest(scheme_, is_left ? node.digest.data() : other, is_left ? other : node.digest.data());
     if (rules_.matrices != Matrices::injected) return;
-    if (const auto rows = rows_digest(*node.leaf, layer + 1))
+    if (const auto rows = rows_digest(node.leaf, layer + 1))
       node.digest = node_digest(scheme_, node.digest.data(), rows->data());
   }
 
   void follow_geometry() {
     put_in_order();
-    check_shared_rows();
+    check_shared_rows<Known>(rules_.matrices, geometry_.leaves, shape_, known_);
     std::vector<u64> indices;
     if (rules_.has_batch_proof) std::ranges::transform(known_, std::back_inserter(indices), &Known::index);
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/batch_proof.hpp"
+#include "core/shared_rows.hpp"
 #include "merklize/verify.hpp"
 
 namespace merklize {
@@ -29,6 +30,24 @@ std::optional<Proof> single_proof(const Scheme& scheme, const Geometry& geometry
   if (scheme.rules().has_batch_proof)
     proof.batch_proof = serialise_batch_proof(geometry, proof.indices, proof.siblings, scheme.digest_bytes());
   return proof;
+}
+
+/// What no single query shows. The rows have been checked against the shape.
+std::optional<std::string> disagreement(const Commitment& commitment, u64 leaves, std::span<const u64> positions,
+                                        ByteView rows) try {
+  struct Query {
+    u64 index;
+    ByteView leaf;
+  };
+  const u64 row_bytes = rows.size() / positions.size();
+  std::vector<Query> queries;
+  for (const u64 position : positions)
+    queries.push_back({position, rows.subspan(queries.size() * row_bytes, row_bytes)});
+  std::ranges::sort(queries, {}, &Query::index);
+  check_shared_rows<Query>(commitment.scheme.rules().matrices, leaves, commitment.shape, queries);
+  return std::nullopt;
+} catch (const InvalidArgument& fault) {
+  return fault.what();
 }
 
 }  // namespace
@@ -65,6 +84,7 @@ Verdict verify_paths(const Commitment& commitment, std::span<const u64> position
     verdict = verify(commitment, *proof);
     if (!verdict) return {Claim::nothing, concat("query ", query, ": ", verdict.reason)};
   }
+  if (auto why = disagreement(commitment, geometry.leaves, positions, rows)) return {Claim::nothing, std::move(*why)};
   return verdict;
 }
 

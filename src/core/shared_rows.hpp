@@ -1,0 +1,34 @@
+// Leaves that share a row of a shorter matrix must agree on it. Hashing alone does not see to that: an injected row
+// is hashed once for them all, and a dishonest builder can give each lifted leaf a row of its own.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+
+#include "merklize/error.hpp"
+#include "merklize/shape.hpp"
+
+namespace merklize {
+
+/// Each of `opened` has an `index`, by which they ascend, and a `leaf` of all the shape's rows. Throws if two disagree.
+template <class Opened>
+void check_shared_rows(Matrices kind, u64 leaves, std::span<const MatrixShape> shape, std::span<const Opened> opened) {
+  u64 offset = 0;
+  for (const MatrixShape& matrix : shape) {
+    const u64 start = std::exchange(offset, offset + matrix.row_bytes);
+    if (matrix.rows == leaves) continue;
+    const auto row_of = [&](const Opened& one) { return opened_row(kind, leaves, matrix.rows, one.index); };
+    const auto bytes_of = [&](const Opened& one) { return one.leaf.subspan(start, matrix.row_bytes); };
+    // In order, a leaf's row is that of the last leaf that took an even row, or an odd one, or it is new.
+    std::array<const Opened*, 2> last{};
+    for (const Opened& one : opened) {
+      const Opened* other = std::exchange(last[row_of(one) % 2], &one);
+      if (other != nullptr && row_of(*other) == row_of(one) && !std::ranges::equal(bytes_of(*other), bytes_of(one)))
+        refuse("leaves ", other->index, " and ", one.index, " disagree on a row that they share");
+    }
+  }
+}
+
+}  // namespace merklize
