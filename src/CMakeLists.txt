@@ -9,7 +9,8 @@ target_compile_features(merklize_verify PUBLIC cxx_std_20)
 find_package(Threads REQUIRED)
 merklize_add_library(cpu
   cpu/batch_hasher.cpp cpu/build.cpp cpu/engine.cpp cpu/open.cpp cpu/parallel.cpp cpu/portable.cpp cpu/processor.cpp
-  cpu/tile.cpp cpu/tree.cpp stream/hash_message.cpp stream/pieces.cpp stream/stream.cpp)
+  cpu/tile.cpp cpu/tree.cpp stream/build_shard.cpp stream/hash_message.cpp stream/input.cpp stream/pieces.cpp
+  stream/stream.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(merklize_cpu PRIVATE cpu/avx2.cpp cpu/avx512.cpp)
 endif()

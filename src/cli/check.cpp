@@ -4,7 +4,6 @@
 
 #include "cli/commit.hpp"
 #include "cli/leaves.hpp"
-#include "cli/progress.hpp"
 #include "io/text.hpp"
 
 namespace merklize::cli {

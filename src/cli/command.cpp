@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <csignal>
+#include <iostream>
 #include <new>
 
-#include "cli/progress.hpp"
 #include "io/text.hpp"
 #include "merklize/error.hpp"
 
@@ -49,6 +49,8 @@ Status dispatch(std::string_view program, std::span<const Command> commands, std
 }
 
 }  // namespace
+
+void tell(std::string_view message) { std::cerr << "merklize: " + io::escape(message, false) + '\n'; }
 
 Status report(const std::exception& error) {
   tell(dynamic_cast<const std::bad_alloc*>(&error) == nullptr ? error.what() : "out of memory");

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "cli/arguments.hpp"
-#include "io/file.hpp"
+#include "io/output.hpp"
 
 namespace merklize::cli {
 
@@ -25,6 +25,9 @@ Command prove_command();
 Command verify_command();
 Command hash_command();
 Command info_command();
+
+/// Prints "merklize: " on standard error, then the message on one line, whatever it holds.
+void tell(std::string_view message);
 
 /// Says what went wrong, and gives the status for it.
 Status report(const std::exception& error);

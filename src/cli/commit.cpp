@@ -5,6 +5,7 @@
 
 #include "cli/progress.hpp"
 #include "cli/whole_tree.hpp"
+#include "core/checks.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -29,16 +30,6 @@ Committed stream(const Input& input, const Scheme& scheme, const Reading& readin
   return done;
 }
 
-/// Refuses at once what a stream would refuse only at its end.
-void check_ahead(u64 bytes, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices) {
-  const u64 missing = (reading.leaf_bytes - bytes % reading.leaf_bytes) % reading.leaf_bytes;
-  const u64 leaves =
-      geometry_of(scheme, Shape{{(bytes + missing) / reading.leaf_bytes, reading.leaf_bytes, missing}}).leaves;
-  for (const u64 index : indices) {
-    if (index >= leaves) refuse("there is no leaf ", index, " in a tree of ", leaves);
-  }
-}
-
 }  // namespace
 
 Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
@@ -52,7 +43,8 @@ Committed commit(const std::string& path, const Scheme& scheme, const Reading& r
   with_file(path, [&](const io::InputFile& file) {
     // A list is parsed on one thread, which a GPU would only wait for.
     const std::optional<u64> bytes = reading.input == InputKind::chunks ? file.size() : std::nullopt;
-    if (bytes) check_ahead(*bytes, scheme, reading, indices);
+    // A stream would refuse these only at its end.
+    if (bytes) check_chunks(scheme, *bytes, reading.leaf_bytes, indices);
     devices.run({scheme.hash, bytes, reading.leaf_bytes}, [&](Device& device) {
       done = stream(Progress(file.input()).input(), scheme, reading, indices, device);
     });

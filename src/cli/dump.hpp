@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/whole_tree.hpp"
+#include "io/output.hpp"
 
 namespace merklize::cli {
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "cli/command.hpp"
 #include "cli/progress.hpp"
+#include "core/checks.hpp"
 #include "rows/row.hpp"
 
 namespace merklize::cli {
@@ -16,9 +18,7 @@ void with_file(const std::string& path, const std::function<void(const io::Input
 void read_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink,
                Values* values) {
   const io::LeafSink checked = [&](ByteView leaf) {
-    if (scheme.prehashed && leaf.size() != scheme.digest_bytes()) {
-      refuse("a prehashed leaf is one digest of ", scheme.digest_bytes(), " bytes, but this has ", leaf.size());
-    }
+    check_prehashed_leaf(scheme, leaf.size());
     sink(leaf);
   };
   if (reading.input != InputKind::csv) {

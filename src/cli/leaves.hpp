@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "cli/request.hpp"
-#include "io/file.hpp"
+#include "io/input.hpp"
 #include "io/lines.hpp"
 
 namespace merklize::cli {

@@ -6,8 +6,7 @@
 #include <iomanip>
 #include <iostream>
 #include <sstream>
-
-#include "io/text.hpp"
+#include <string_view>
 
 namespace merklize::cli {
 namespace {
@@ -40,8 +39,6 @@ std::string describe_progress(u64 bytes, std::optional<u64> size, double seconds
 }
 
 }  // namespace
-
-void tell(std::string_view message) { std::cerr << "merklize: " + io::escape(message, false) + '\n'; }
 
 Progress::Progress(Input input) : input_(std::move(input)) {}
 

@@ -1,17 +1,13 @@
-// Standard error: messages, and a progress bar if it is a terminal.
+// A progress bar, if standard error is a terminal.
 #pragma once
 
 #include <atomic>
 #include <chrono>
 #include <mutex>
-#include <string_view>
 
 #include "merklize/stream.hpp"
 
 namespace merklize::cli {
-
-/// Prints "merklize: ", then the message on one line, whatever it holds.
-void tell(std::string_view message);
 
 /// Shows how far an input has been read, once that has taken a noticeable time, and erases itself.
 class Progress {

@@ -5,7 +5,6 @@
 
 #include "cli/command.hpp"
 #include "cli/leaves.hpp"
-#include "cli/progress.hpp"
 #include "cli/same_leaves.hpp"
 #include "io/proof_file.hpp"
 #include "io/text.hpp"

@@ -36,11 +36,26 @@ void check_size(std::string_view what, u64 available, u64 count, u64 item_bytes)
   if (available < needed) refuse(needed, " bytes are needed for ", what, ", but there are ", available);
 }
 
+void check_position(u64 position, u64 leaves) {
+  if (position >= leaves) refuse("there is no leaf ", position, " in a tree of ", leaves);
+}
+
 void check_positions(const Plan& plan, std::span<const u64> positions) {
   if (positions.empty()) refuse("a proof needs at least one position");
-  for (const u64 position : positions) {
-    if (position >= plan.leaves()) refuse("there is no leaf ", position, " in a tree of ", plan.leaves());
-  }
+  for (const u64 position : positions) check_position(position, plan.leaves());
+}
+
+void check_prehashed_leaf(const Scheme& scheme, u64 leaf_bytes) {
+  if (scheme.prehashed && leaf_bytes != scheme.digest_bytes())
+    refuse("a prehashed leaf is one digest of ", scheme.digest_bytes(), " bytes, but one has ", leaf_bytes);
+}
+
+u64 check_chunks(const Scheme& scheme, u64 bytes, u64 leaf_bytes, std::span<const u64> positions) {
+  const u64 rest = bytes % leaf_bytes;
+  const MatrixShape chunks{bytes / leaf_bytes + (rest == 0 ? 0 : 1), leaf_bytes, rest == 0 ? 0 : leaf_bytes - rest};
+  const u64 leaves = geometry_of(scheme, {&chunks, 1}).leaves;
+  for (const u64 position : positions) check_position(position, leaves);
+  return leaves;
 }
 
 void check_build(const Plan& plan, Sources sources, ConstBuffer nodes, ConstBuffer scratch) {

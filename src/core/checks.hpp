@@ -1,4 +1,4 @@
-// The checks of a call's arguments that both builders make. Each throws InvalidArgument.
+// The checks of a call's arguments that builders share. Each throws InvalidArgument.
 #pragma once
 
 #include <span>
@@ -11,8 +11,15 @@ namespace merklize {
 /// That `available` bytes hold `count` items.
 void check_size(std::string_view what, u64 available, u64 count, u64 item_bytes);
 
+void check_position(u64 position, u64 leaves);
 /// That there is a position, and that all are leaves.
 void check_positions(const Plan& plan, std::span<const u64> positions);
+
+/// That a leaf is one digest long, if leaves are prehashed.
+void check_prehashed_leaf(const Scheme& scheme, u64 leaf_bytes);
+
+/// That `bytes`, cut into leaves of `leaf_bytes`, make a tree that has these positions. Gives the number of leaves.
+u64 check_chunks(const Scheme& scheme, u64 bytes, u64 leaf_bytes, std::span<const u64> positions);
 
 void check_build(const Plan& plan, Sources sources, ConstBuffer nodes, ConstBuffer scratch);
 void check_open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings);

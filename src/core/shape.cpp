@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/checks.hpp"
 #include "merklize/error.hpp"
 
 namespace merklize {
@@ -35,11 +36,8 @@ void check_widths(const Scheme& scheme, std::span<const MatrixShape> shape) {
   if (!scheme.prehashed) return;
   if (shape.size() > 1) refuse("prehashed leaves are one matrix, not ", shape.size());
   if (shape[0].row_bytes == any_length) return;
-  for (const u64 bytes : {shape[0].row_bytes, shape[0].row_bytes - shape[0].missing_bytes}) {
-    if (bytes != scheme.digest_bytes()) {
-      refuse("a prehashed leaf is one digest of ", scheme.digest_bytes(), " bytes, but one has ", bytes);
-    }
-  }
+  check_prehashed_leaf(scheme, shape[0].row_bytes);
+  check_prehashed_leaf(scheme, shape[0].row_bytes - shape[0].missing_bytes);
 }
 
 u64 count_leaves(const Scheme& scheme, std::span<const MatrixShape> shape) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/batch_proof.hpp"
+#include "core/checks.hpp"
 #include "core/climb.hpp"
 #include "core/digests.hpp"
 #include "core/shared_rows.hpp"
@@ -78,7 +79,7 @@ class Verifier {
   }
 
   void add_leaf(u64 index, ByteView leaf) {
-    if (index >= geometry_.leaves) refuse("there is no leaf ", index, " in a tree of ", geometry_.leaves);
+    check_position(index, geometry_.leaves);
     if (const u64 expected = expected_bytes(index); expected != any_length && leaf.size() != expected) {
       refuse("leaf ", index, " has ", leaf.size(), " bytes, not ", expected);
     }
@@ -155,7 +156,7 @@ class Verifier {
     for (const Known& node : known_) {
       if (!matches(rules_.seals_count ? sealed_root(scheme_, geometry_.leaves, node.digest.data()) : node.digest,
                    node.index))
-        refuse(wrong_root);
+        refuse("the leaves and siblings do not lead to the root");
     }
     if (rules_.has_batch_proof &&
         proof_.batch_proof != serialise_batch_proof(geometry_, indices, proof_.siblings, scheme_.digest_bytes())) {
@@ -190,8 +191,6 @@ class Verifier {
     put_in_order();
     if (!flags_lead_to_root()) refuse("the leaves, siblings and proof_flags do not lead to the root");
   }
-
-  static constexpr std::string_view wrong_root = "the leaves and siblings do not lead to the root";
 
   const Scheme& scheme_;
   const Preset& rules_;

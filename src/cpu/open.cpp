@@ -67,7 +67,7 @@ void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& q
   if (openings.status.size() > 0) {
     *openings.status.data() = outside == positions.end() ? 0 : static_cast<u32>(outside - positions.begin()) + 1;
   } else if (outside != positions.end()) {
-    refuse("there is no leaf ", *outside >> queries.shift, " in a tree of ", plan.leaves());
+    check_position(*outside >> queries.shift, plan.leaves());
   }
 
   Opener opener(plan, sources, nodes, queries.tree, options);

@@ -64,14 +64,12 @@ std::string with_checksum(ByteView address) {
 Bytes parse_bytes(const AbiType& type, std::string_view text) {
   if (!remove_hex_prefix(text)) refuse("it does not start with 0x");
   if (type.bytes > 0 && text.size() != std::size_t{2} * type.bytes &&
-      text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos) {
+      text.find_first_not_of(hex_digits) == std::string_view::npos) {
     refuse("it has ", text.size(), " hex digits, not ", 2 * type.bytes);
   }
   Bytes bytes = parse_hex_digits(text);
-  const auto has_any = [&](char first, char last) {
-    return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; });
-  };
-  if (type.kind == Kind::address && has_any('A', 'F') && has_any('a', 'f') && text != with_checksum(bytes)) {
+  if (type.kind == Kind::address && has_any(text, 'A', 'F') && has_any(text, 'a', 'f') &&
+      text != with_checksum(bytes)) {
     refuse("its mixed case is a wrong EIP-55 checksum, so it may be mistyped");
   }
   return bytes;

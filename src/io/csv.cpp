@@ -4,35 +4,16 @@
 #include <numeric>
 #include <utility>
 
+#include "io/csv_delimiter.hpp"
 #include "io/csv_parser.hpp"
 #include "io/text.hpp"
 
 namespace merklize::io {
 namespace {
 
-constexpr std::string_view delimiters = ",;\t";
-
-bool is_blank(const Cell& cell) { return trim(cell.text).empty(); }
-bool is_all_strings(const CsvOptions& options) { return std::ranges::all_of(options.types, &AbiType::is_string); }
-
-/// The cells up to the last that holds something.
-std::size_t used_cells(const CsvRow& row) {
-  std::size_t used = row.cells.size();
-  while (used > 0 && is_blank(row.cells[used - 1])) --used;
-  return used;
-}
-
-std::vector<std::size_t> columns_named(const CsvRow& header, const std::string& name) {
-  std::vector<std::size_t> found;
-  for (std::size_t column = 0; column < header.cells.size(); ++column) {
-    if (fold_case(trim(header.cells[column].text)) == fold_case(name)) found.push_back(column);
-  }
-  return found;
-}
-
 std::string describe(const CsvRow& row) {
   std::string names;
-  for (std::size_t column = 0; column < std::min<std::size_t>(used_cells(row), 12); ++column)
+  for (std::size_t column = 0; column < std::min<std::size_t>(row.used_cells(), 12); ++column)
     names += concat(column == 0 ? "" : ", ", quote(row.cells[column].text));
   return names;
 }
@@ -43,13 +24,8 @@ bool looks_like_value(const AbiType& type, std::string_view text) {
   if (text.empty() || type.is_string()) return false;
   if (std::string_view("0123456789+-").find(text[0]) != std::string_view::npos) return true;
   if (type.kind == AbiType::Kind::boolean && (lower_case(text) == "true" || lower_case(text) == "false")) return true;
-  const auto has_any = [&](char first, char last) {
-    return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; });
-  };
-  if (has_any('0', '9') && !has_any('a', 'z') && !has_any('A', 'Z')) return true;
-  const auto is_hex = [](char c, bool /*wanted*/) {
-    return std::string_view("0123456789abcdefABCDEF").find(c) != std::string_view::npos;
-  };
+  if (has_any(text, '0', '9') && !has_any(text, 'a', 'z') && !has_any(text, 'A', 'Z')) return true;
+  const auto is_hex = [](char c, bool /*wanted*/) { return hex_digits.find(c) != std::string_view::npos; };
   return std::search_n(text.begin(), text.end(), telling_run, true, is_hex) != text.end();
 }
 
@@ -89,8 +65,8 @@ class Table {
   }
 
   [[nodiscard]] bool is_blank_row(const CsvRow& row) const {
-    if (used_cells(row) > 0) return false;
-    if (row.cells.empty() || !is_all_strings(options_) || width_ == 0) return true;
+    if (row.used_cells() > 0) return false;
+    if (row.cells.empty() || !options_.is_all_strings() || width_ == 0) return true;
     if (std::ranges::any_of(row.cells, &Cell::is_quoted_empty)) return false;
     refuse("line ", row.line,
            ": this could be a blank row or a row of blank strings: delete it, or write \"\" for an empty string");
@@ -103,9 +79,9 @@ class Table {
              " of its ", needed, " cells (", describe(row),
              "): a title, a note or a total does not belong in the list");
     }
-    if (used_cells(row) > width_) {
-      refuse("line ", row.line, ", column ", used_cells(row), ": the row has ", used_cells(row), " cells, not ", width_,
-             options_.columns.empty() ? ": pick columns with --columns, and" : ":",
+    if (row.used_cells() > width_) {
+      refuse("line ", row.line, ", column ", row.used_cells(), ": the row has ", row.used_cells(), " cells, not ",
+             width_, options_.columns.empty() ? ": pick columns with --columns, and" : ":",
              " quote any cell that holds the delimiter");
     }
     // Where the last column may be blank, a stray delimiter would shift the cells and go unnoticed.
@@ -118,7 +94,7 @@ class Table {
   void find_columns(const CsvRow& header) {
     std::vector<std::size_t> columns;
     for (const std::string& name : options_.columns) {
-      const std::vector<std::size_t> found = columns_named(header, name);
+      const std::vector<std::size_t> found = header.columns_named(name);
       if (found.empty())
         refuse("line ", header.line, ": the header has no column ", quote(name), ": the first row holds ",
                describe(header));
@@ -126,7 +102,7 @@ class Table {
         refuse("line ", header.line, ", column ", found[1] + 1, ": a second column is named ", quote(name));
       columns.push_back(found[0]);
     }
-    use_columns(std::move(columns), used_cells(header));
+    use_columns(std::move(columns), header.used_cells());
   }
 
   bool take_header(const CsvRow& row) {
@@ -139,7 +115,7 @@ class Table {
     for (std::size_t i = 0; i < width_; ++i) {
       if (looks_like_value(options_.types[i], trim(row.cells[i].text))) return false;
     }
-    const auto unnamed = static_cast<std::size_t>(std::ranges::find_if(row.cells, is_blank) - row.cells.begin());
+    const auto unnamed = static_cast<std::size_t>(std::ranges::find_if(row.cells, &Cell::is_blank) - row.cells.begin());
     if (unnamed < width_) {
       refuse("line ", row.line, ", column ", unnamed + 1,
              ": the cell is empty, so the row is neither data nor a header: delete a title, or pass --header");
@@ -177,92 +153,11 @@ class Table {
   Bytes leaf_;
 };
 
-/// How well a delimiter explains the first row, from worst to best.
-enum class Fit : u8 { stray_quote, one_cell, splits, fits, parses };
-
-/// Holds back the first row, and tries each delimiter on it.
-class FirstRow {
- public:
-  explicit FirstRow(const CsvOptions& options) : options_(options) {}
-
-  /// Says whether the row is complete.
-  bool add(const Line& line) {
-    if (lines_.empty()) number_ = line.number;
-    lines_.emplace_back(line.text, line.end);
-    bytes_ += line.text.size() + line.end.size();
-    quotes_ += static_cast<u64>(std::ranges::count(line.text, '"'));
-    // A row that has not ended by a limit is wrong under any delimiter, and the table says how.
-    return quotes_ % 2 == 0 || bytes_ > max_line_bytes || lines_.size() > max_columns;
-  }
-
-  [[nodiscard]] bool is_empty() const { return lines_.empty(); }
-
-  void replay(const std::function<void(const Line&)>& visit) const {
-    for (std::size_t i = 0; i < lines_.size(); ++i) visit({number_ + i, lines_[i].first, lines_[i].second});
-  }
-
-  [[nodiscard]] char delimiter() const {
-    const auto splits = [&](char candidate) { return fit(candidate) >= Fit::splits; };
-    if (options_.columns.empty() && options_.types.size() == 1 && is_all_strings(options_) &&
-        (splits(';') || splits('\t'))) {
-      refuse("line ", number_,
-             ": a semicolon or a tab here could be text or a delimiter: put the text in quotes, or pick a column with "
-             "--columns");
-    }
-    std::vector<Fit> fits;
-    for (const char candidate : delimiters) fits.push_back(fit(candidate));
-    const auto best = std::ranges::max_element(fits);
-    if (*best >= Fit::fits && std::ranges::count(fits, *best) > 1) {
-      refuse("line ", number_,
-             ": more than one of comma, semicolon and tab could separate these cells: put each in quotes");
-    }
-    return delimiters[static_cast<std::size_t>(best - fits.begin())];
-  }
-
- private:
-  [[nodiscard]] Fit fit(char candidate) const {
-    CsvParser parser(candidate);
-    const CsvRow* row = nullptr;
-    try {
-      replay([&](const Line& line) { row = parser.add(line); });
-    } catch (const InvalidArgument&) {
-      return Fit::stray_quote;
-    }
-    if (row == nullptr || row->cells.size() < 2) return Fit::one_cell;
-    // A tab after a comma is only spacing.
-    if (candidate == '\t' && (row->cells[0].text.ends_with(',') || row->cells[0].text.ends_with(';')))
-      return Fit::splits;
-    if (!options_.columns.empty()) {
-      return std::ranges::all_of(options_.columns,
-                                 [&](const std::string& name) { return !columns_named(*row, name).empty(); })
-                 ? Fit::fits
-                 : Fit::splits;
-    }
-    if (row->cells.size() < options_.types.size() || used_cells(*row) > options_.types.size()) return Fit::splits;
-    std::vector<std::string_view> values;
-    values.reserve(row->cells.size());
-    for (const Cell& cell : row->cells) values.push_back(trim(cell.text));
-    try {
-      Bytes leaf;
-      encode_row(options_.types, values, leaf);
-      return Fit::parses;
-    } catch (const BadValue&) {
-      return Fit::fits;
-    }
-  }
-
-  const CsvOptions& options_;
-  std::vector<std::pair<std::string, std::string>> lines_;
-  u64 number_ = 0;
-  u64 bytes_ = 0;
-  u64 quotes_ = 0;
-};
-
 }  // namespace
 
 void check_csv_options(const CsvOptions& options) {
   if (options.columns.empty()) {
-    if (is_all_strings(options) && !options.has_header)
+    if (options.is_all_strings() && !options.has_header)
       refuse("every type is string, so a header looks like data: pass --header or --no-header");
     return;
   }
@@ -282,7 +177,7 @@ void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink
     first.replay([&](const Line& line) { begun.add(line); });
   };
   // What a blank row may hold before the delimiter is known.
-  const std::string_view filler = is_all_strings(options) && options.columns.empty() ? "" : ",;\t \"";
+  const std::string_view filler = options.is_all_strings() && options.columns.empty() ? "" : ",;\t \"";
   for_each_line(input, [&](const Line& line) {
     check_text(line);
     if (table) {

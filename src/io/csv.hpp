@@ -1,6 +1,7 @@
 // A CSV as people save it, read into ABI-encoded leaves. docs/lists.md has the rules.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -17,6 +18,8 @@ struct CsvOptions {
   std::vector<std::string> columns = {};
   /// Whether the first row is a header. Unless it is said, the row must show it.
   std::optional<bool> has_header = {};
+
+  [[nodiscard]] bool is_all_strings() const { return std::ranges::all_of(types, &AbiType::is_string); }
 };
 
 /// Throws if the options contradict each other, or leave a header to be guessed.

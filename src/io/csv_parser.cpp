@@ -19,6 +19,20 @@ int is_space_or_tab(unsigned char c) { return c == ' ' || c == '\t'; }
 
 }  // namespace
 
+std::size_t CsvRow::used_cells() const {
+  std::size_t used = cells.size();
+  while (used > 0 && cells[used - 1].is_blank()) --used;
+  return used;
+}
+
+std::vector<std::size_t> CsvRow::columns_named(std::string_view name) const {
+  std::vector<std::size_t> found;
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    if (fold_case(trim(cells[column].text)) == fold_case(name)) found.push_back(column);
+  }
+  return found;
+}
+
 CsvParser::CsvParser(char delimiter) : delimiter_(delimiter) {
   csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
   csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));

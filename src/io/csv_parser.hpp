@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/lines.hpp"
+#include "io/text.hpp"
 
 namespace merklize::io {
 
@@ -16,12 +17,19 @@ struct Cell {
   std::string text;
   /// Written as "", which an empty cell of a blank row is not.
   bool is_quoted_empty = false;
+
+  [[nodiscard]] bool is_blank() const { return trim(text).empty(); }
 };
 
 struct CsvRow {
   /// Where it begins.
   u64 line = 0;
   std::vector<Cell> cells;
+
+  /// The cells up to the last that holds something.
+  [[nodiscard]] std::size_t used_cells() const;
+  /// Where a header has this name, in any letter case.
+  [[nodiscard]] std::vector<std::size_t> columns_named(std::string_view name) const;
 };
 
 class CsvParser {

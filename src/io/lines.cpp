@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/file.hpp"
+#include "io/input.hpp"
 #include "io/text.hpp"
 #include "merklize/error.hpp"
 
@@ -79,7 +79,7 @@ void read_hex_leaves(const Input& input, const LeafSink& sink) {
       leaf = parse_hex_digits(digits);
     } catch (const InvalidArgument& error) {
       check_text(line);
-      const std::size_t wrong = std::min(digits.find_first_not_of("0123456789abcdefABCDEF"), digits.size() - 1);
+      const std::size_t wrong = std::min(digits.find_first_not_of(hex_digits), digits.size() - 1);
       refuse("line ", line.number, ", column ", &digits[wrong] - line.text.data() + 1, ": ", quote(line.text),
              " is not a leaf in hex: ", error.what());
     }

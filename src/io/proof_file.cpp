@@ -6,7 +6,7 @@
 #include <istream>
 #include <nlohmann/json.hpp>
 
-#include "io/file.hpp"
+#include "io/input.hpp"
 #include "io/text.hpp"
 #include "merklize/error.hpp"
 

@@ -64,6 +64,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+bool has_any(std::string_view text, char first, char last) {
+  return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; });
+}
+
 bool remove_hex_prefix(std::string_view& text) {
   const bool has_prefix = text.starts_with("0x") || text.starts_with("0X");
   if (has_prefix) text.remove_prefix(2);
@@ -72,7 +76,7 @@ bool remove_hex_prefix(std::string_view& text) {
 
 Bytes parse_hex_digits(std::string_view digits) {
   if (std::optional<Bytes> bytes = from_hex(digits)) return std::move(*bytes);
-  const std::size_t wrong = digits.find_first_not_of("0123456789abcdefABCDEF");
+  const std::size_t wrong = digits.find_first_not_of(hex_digits);
   if (wrong == std::string_view::npos) refuse("it has an odd number of hex digits, ", digits.size());
   std::string_view rest = digits.substr(wrong);
   take_character(rest);

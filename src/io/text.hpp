@@ -25,6 +25,10 @@ std::string lower_case(std::string_view text);
 std::wstring fold_case(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// Whether any character is from `first` to `last`.
+bool has_any(std::string_view text, char first, char last);
+
+inline constexpr std::string_view hex_digits = "0123456789abcdefABCDEF";
 /// Removes a leading 0x or 0X, and says whether there was one.
 bool remove_hex_prefix(std::string_view& text);
 /// Throws, with the reason that these are not the digits of whole bytes.

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <climits>
-#include <cstring>
 #include <numeric>
 
+#include "core/checks.hpp"
 #include "merklize/error.hpp"
 #include "merklize/mpi.hpp"
+#include "mpi/wire.hpp"
 
 namespace merklize::mpi {
 namespace {
@@ -45,57 +46,6 @@ std::vector<Bytes> exchange(MPI_Comm ranks, ByteView own) {
   for (std::size_t rank = 0; rank < counts.size(); ++rank)
     each.emplace_back(joined.begin() + starts[rank], joined.begin() + starts[rank] + counts[rank]);
   return each;
-}
-
-void put(Bytes& to, u64 number) {
-  to.resize(to.size() + sizeof number);
-  std::memcpy(&to[to.size() - sizeof number], &number, sizeof number);
-}
-
-void put(Bytes& to, ByteView bytes) {
-  put(to, bytes.size());
-  to.insert(to.end(), bytes.begin(), bytes.end());
-}
-
-u64 take_number(ByteView& from) {
-  u64 number = 0;
-  std::memcpy(&number, from.data(), sizeof number);
-  from = from.subspan(sizeof number);
-  return number;
-}
-
-Bytes take_bytes(ByteView& from) {
-  const u64 size = take_number(from);
-  Bytes bytes(from.data(), from.data() + size);
-  from = from.subspan(size);
-  return bytes;
-}
-
-/// The scheme is left out, since all ranks have agreed on it.
-void put(Bytes& to, const Shard& shard) {
-  put(to, shard.range.first);
-  put(to, shard.range.count);
-  put(to, shard.top);
-  put(to, shard.opening ? shard.opening->indices.size() : 0);
-  if (!shard.opening || shard.opening->indices.empty()) return;
-  for (std::size_t i = 0; i < shard.opening->indices.size(); ++i) {
-    put(to, shard.opening->indices[i]);
-    put(to, shard.opening->leaves.at(i));
-  }
-  put(to, shard.opening->siblings);
-}
-
-Shard take_shard(ByteView& from, const Scheme& scheme) {
-  Shard shard{scheme, {take_number(from), take_number(from)}, take_bytes(from)};
-  const u64 opened = take_number(from);
-  if (opened == 0) return shard;
-  Proof& opening = shard.opening.emplace();
-  for (u64 i = 0; i < opened; ++i) {
-    opening.indices.push_back(take_number(from));
-    opening.leaves.push_back(take_bytes(from));
-  }
-  opening.siblings = take_bytes(from);
-  return shard;
 }
 
 /// Compares hashes, so that no key is sent.
@@ -178,11 +128,7 @@ Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Inp
   together(ranks, [&] {
     if (!input.size || options.leaf_bytes == 0)
       refuse("ranks can share only an input with a size, in leaves of at least a byte");
-    leaves = bytes / options.leaf_bytes + (bytes % options.leaf_bytes == 0 ? 0 : 1);
-    geometry_of(scheme, Shape{{leaves, options.leaf_bytes, leaves * options.leaf_bytes - bytes}});
-    for (const u64 position : options.positions) {
-      if (position >= leaves) refuse("there is no leaf ", position, " in a tree of ", leaves);
-    }
+    leaves = check_chunks(scheme, bytes, options.leaf_bytes, options.positions);
     const auto shares = split(scheme, leaves, static_cast<unsigned>(size_of(ranks)));
     for (const LeafRange& range : shares[static_cast<std::size_t>(rank_in(ranks))]) {
       const u64 start = range.first * options.leaf_bytes;

@@ -4,7 +4,6 @@
 #include "cli/command.hpp"
 #include "cli/devices.hpp"
 #include "cli/leaves.hpp"
-#include "cli/progress.hpp"
 #include "io/proof_file.hpp"
 #include "merklize/mpi.hpp"
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "core/checks.hpp"
 #include "core/frontier.hpp"
 #include "cpu/lane_job.hpp"
 #include "cpu/parallel.hpp"
@@ -68,9 +69,7 @@ class Stream::State {
       refuse("a stream that has taken bytes cannot take single leaves");
     if (leaf.size() > max_stream_leaf_bytes)
       refuse("a leaf may have at most ", max_stream_leaf_bytes, " bytes, not ", leaf.size());
-    if (scheme_.prehashed && leaf.size() != scheme_.digest_bytes()) {
-      refuse("a prehashed leaf is one digest of ", scheme_.digest_bytes(), " bytes, but one has ", leaf.size());
-    }
+    check_prehashed_leaf(scheme_, leaf.size());
     if (leaf.size() == pair_bytes()) has_pair_length_ = true;
     waiting_.insert(waiting_.end(), leaf.begin(), leaf.end());
     offsets_.push_back(waiting_.size());
@@ -89,8 +88,7 @@ class Stream::State {
     if (has_pair_length_) check_leaf_length(scheme_, leaves, pair_bytes());
     if (pieces_.count() > 0) check_leaf_length(scheme_, leaves, leaf_bytes_);
     if (!pieces_.tail().empty()) check_leaf_length(scheme_, leaves, (pieces_.tail().size() - 1) % leaf_bytes_ + 1);
-    if (!positions_.empty() && positions_.back() >= leaves)
-      refuse("there is no leaf ", positions_.back(), " in a tree of ", leaves);
+    if (!positions_.empty()) check_position(positions_.back(), leaves);
     return done;
   }
 
@@ -158,23 +156,6 @@ std::unique_ptr<State> borrow(std::unique_ptr<State>& state) {
 
 }  // namespace
 
-Input Input::counted(std::function<void(u64)> count) const {
-  Input input{.read = {}, .size = size};
-  input.read = [read = read, count](u64 offset, std::span<u8> into) {
-    const u64 bytes = read(offset, into);
-    count(bytes);
-    return bytes;
-  };
-  if (!lend) return input;
-  input.lend = [lend = lend, count = std::move(count)](u64 offset, u64 bytes,
-                                                       const std::function<void(ByteView)>& use) {
-    const bool was_lent = lend(offset, bytes, use);
-    if (was_lent) count(bytes);
-    return was_lent;
-  };
-  return input;
-}
-
 Stream::Stream(const Scheme& scheme, Device& device, StreamOptions options)
     : state_(std::make_unique<State>(scheme, device, std::move(options))) {}
 Stream::Stream(Stream&&) noexcept = default;
@@ -200,20 +181,5 @@ void Stream::add_leaf(ByteView leaf) {
 }
 
 Committed Stream::finish() { return borrow(state_)->finish(); }
-
-Shard build_shard(const Scheme& scheme, Device& device, LeafRange range, const Input& input,
-                  const StreamOptions& options) {
-  check_splits(scheme);
-  StreamOptions local{.leaf_bytes = options.leaf_bytes};
-  for (const u64 position : options.positions) {
-    if (position - range.first < range.count) local.positions.push_back(position - range.first);
-  }
-  Stream stream(scheme.unsealed(), device, std::move(local));
-  stream.write(input);
-  Committed done = stream.finish();
-  const u64 leaves = done.commitment.shape[0].rows;
-  if (leaves != range.count) refuse("the shard is of ", range.count, " leaves, but its input has ", leaves);
-  return {scheme, range, std::move(done.commitment.root), std::move(done.proof)};
-}
 
 }  // namespace merklize

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "io/csv.hpp"
-#include "io/file.hpp"
+#include "io/input.hpp"
 #include "io/json.hpp"
 #include "io/lines.hpp"
 #include "io/text.hpp"

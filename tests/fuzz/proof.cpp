@@ -4,7 +4,7 @@
 #include <fstream>
 #include <numeric>
 
-#include "io/file.hpp"
+#include "io/input.hpp"
 #include "io/proof_file.hpp"
 #include "merklize/cpu.hpp"
 #include "merklize/verify.hpp"

@@ -1,19 +1,12 @@
-// Files and pipes, with every failure an exception that names the cause.
+// Reads files and pipes, with every failure an exception that names the cause.
 #pragma once
 
 #include <optional>
-#include <stdexcept>
 #include <string>
-#include <string_view>
 
 #include "merklize/stream.hpp"
 
 namespace merklize::io {
-
-/// A full disk, a closed pipe, or another reason that output was lost.
-struct OutputError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// A file to read, or standard input for "-". Its errors are InvalidArgument, and leave the path to the caller.
 class InputFile {
@@ -54,22 +47,5 @@ class Reader {
 };
 
 Bytes read_all(const Input& input);
-
-/// Buffers text for a descriptor. What is not flushed is not written.
-class Output {
- public:
-  Output(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
-
-  Output& operator<<(std::string_view text);
-  void flush();
-
- private:
-  int descriptor_;
-  std::string name_;
-  std::string buffer_;
-};
-
-/// The file appears whole or not at all. A path that is a device or a pipe is written in place.
-void write_whole_file(const std::string& path, const std::function<void(Output&)>& write);
 
 }  // namespace merklize::io

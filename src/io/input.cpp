@@ -1,4 +1,4 @@
-#include "io/file.hpp"
+#include "io/input.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -6,8 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
-#include <filesystem>
 #include <system_error>
 
 #include "io/mapping.hpp"
@@ -18,35 +16,15 @@ namespace {
 
 // Files of /proc and /sys claim sizes that they do not have, so a small file is read like a pipe.
 constexpr u64 least_trusted_size = u64{64} << 10;
-constexpr std::size_t buffer_bytes = std::size_t{64} << 10;
+constexpr u64 pipe_read_bytes = u64{64} << 10;
 
-std::string last_error() { return std::generic_category().message(errno); }
-
-[[noreturn]] void fail_to_write(const std::string& name) {
-  throw OutputError(concat("cannot write ", name, ": ", last_error()));
-}
-
-/// Takes over the descriptor, even if it is -1 because the file could not be opened.
-void write_and_close(int descriptor, const std::string& name, bool must_last,
-                     const std::function<void(Output&)>& write) {
-  if (descriptor < 0) fail_to_write(name);
-  try {
-    Output output(descriptor, name);
-    write(output);
-    output.flush();
-    if (must_last && fsync(descriptor) != 0) fail_to_write(name);
-  } catch (...) {
-    close(descriptor);
-    throw;
-  }
-  if (close(descriptor) != 0) fail_to_write(name);
-}
+[[noreturn]] void refuse_for_errno() { refuse(std::generic_category().message(errno)); }
 
 }  // namespace
 
 InputFile::InputFile(const std::string& path)
     : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-  if (descriptor_ < 0) refuse(last_error());
+  if (descriptor_ < 0) refuse_for_errno();
   struct stat status{};
   const off_t start = lseek(descriptor_, 0, SEEK_CUR);
   if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) && start >= 0 &&
@@ -67,7 +45,7 @@ u64 InputFile::read(u64 offset, std::span<u8> into) const {
                               ? pread(descriptor_, rest.data(), rest.size(), static_cast<off_t>(start_ + offset + done))
                               : ::read(descriptor_, rest.data(), rest.size());
     if (count < 0 && errno == EINTR) continue;
-    if (count < 0) refuse(last_error());
+    if (count < 0) refuse_for_errno();
     if (count == 0 && size_) refuse(file_shrank);
     if (count == 0) break;
     done += static_cast<u64>(count);
@@ -101,47 +79,11 @@ u64 Reader::read(std::span<u8> into) {
 Bytes read_all(const Input& input) {
   Reader reader(input);
   Bytes bytes;
-  for (u64 more = input.size.value_or(0) + 1;; more = buffer_bytes) {
+  for (u64 more = input.size.value_or(0) + 1;; more = pipe_read_bytes) {
     const u64 had = bytes.size();
     bytes.resize(had + more);
     bytes.resize(had + reader.read(std::span(bytes).subspan(had)));
     if (bytes.size() < had + more) return bytes;
-  }
-}
-
-Output& Output::operator<<(std::string_view text) {
-  buffer_ += text;
-  if (buffer_.size() >= buffer_bytes) flush();
-  return *this;
-}
-
-void Output::flush() {
-  for (std::string_view rest = buffer_; !rest.empty();) {
-    const ssize_t count = write(descriptor_, rest.data(), rest.size());
-    if (count < 0 && errno != EINTR) fail_to_write(name_);
-    if (count > 0) rest.remove_prefix(static_cast<std::size_t>(count));
-  }
-  buffer_.clear();
-}
-
-void write_whole_file(const std::string& path, const std::function<void(Output&)>& write) {
-  struct stat existing{};
-  const bool exists = stat(path.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) {
-    write_and_close(open(path.c_str(), O_WRONLY | O_CLOEXEC), path, false, write);
-    return;
-  }
-  const std::string target = exists ? std::filesystem::canonical(path).string() : path;
-  const std::string partial = concat(target, ".", getpid(), ".partial");
-  const int descriptor =
-      open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? existing.st_mode & 0777 : 0666);
-  if (descriptor < 0) fail_to_write(path);
-  try {
-    write_and_close(descriptor, path, true, write);
-    if (std::rename(partial.c_str(), target.c_str()) != 0) fail_to_write(path);
-  } catch (...) {
-    unlink(partial.c_str());
-    throw;
   }
 }
 

@@ -1,0 +1,60 @@
+#include "mpi/wire.hpp"
+
+#include <cstring>
+
+namespace merklize::mpi {
+namespace {
+
+u64 take_number(ByteView& from) {
+  u64 number = 0;
+  std::memcpy(&number, from.data(), sizeof number);
+  from = from.subspan(sizeof number);
+  return number;
+}
+
+Bytes take_bytes(ByteView& from) {
+  const u64 size = take_number(from);
+  Bytes bytes(from.data(), from.data() + size);
+  from = from.subspan(size);
+  return bytes;
+}
+
+}  // namespace
+
+void put(Bytes& to, u64 number) {
+  to.resize(to.size() + sizeof number);
+  std::memcpy(&to[to.size() - sizeof number], &number, sizeof number);
+}
+
+void put(Bytes& to, ByteView bytes) {
+  put(to, bytes.size());
+  to.insert(to.end(), bytes.begin(), bytes.end());
+}
+
+void put(Bytes& to, const Shard& shard) {
+  put(to, shard.range.first);
+  put(to, shard.range.count);
+  put(to, shard.top);
+  put(to, shard.opening ? shard.opening->indices.size() : 0);
+  if (!shard.opening || shard.opening->indices.empty()) return;
+  for (std::size_t i = 0; i < shard.opening->indices.size(); ++i) {
+    put(to, shard.opening->indices[i]);
+    put(to, shard.opening->leaves.at(i));
+  }
+  put(to, shard.opening->siblings);
+}
+
+Shard take_shard(ByteView& from, const Scheme& scheme) {
+  Shard shard{scheme, {take_number(from), take_number(from)}, take_bytes(from)};
+  const u64 opened = take_number(from);
+  if (opened == 0) return shard;
+  Proof& opening = shard.opening.emplace();
+  for (u64 i = 0; i < opened; ++i) {
+    opening.indices.push_back(take_number(from));
+    opening.leaves.push_back(take_bytes(from));
+  }
+  opening.siblings = take_bytes(from);
+  return shard;
+}
+
+}  // namespace merklize::mpi
