@@ -18,13 +18,18 @@ std::string describe(const CsvRow& row) {
   return names;
 }
 
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 /// Whether a typed cell is a value, or a damaged one, and so not the name of a column.
 bool looks_like_value(const AbiType& type, std::string_view text) {
   constexpr std::size_t telling_run = 16;
   if (text.empty() || type.is_string()) return false;
-  if (std::string_view("0123456789+-").find(text[0]) != std::string_view::npos) return true;
+  if (text[0] == '+' || text[0] == '-') return true;
   if (type.kind == AbiType::Kind::boolean && (lower_case(text) == "true" || lower_case(text) == "false")) return true;
-  if (has_any(text, '0', '9') && !has_any(text, 'a', 'z') && !has_any(text, 'A', 'Z')) return true;
+  const std::string_view before_digits(text.begin(), std::ranges::find_if(text, is_digit));
+  if (before_digits != text && !has_any(lower_case(before_digits), 'a', 'z')) return true;
+  // A spreadsheet's error, such as #N/A or #REF!
+  if (text.size() > 1 && text[0] == '#' && !has_any(text, 'a', 'z')) return true;
   const auto is_hex = [](char c, bool /*wanted*/) { return hex_digits.find(c) != std::string_view::npos; };
   return std::search_n(text.begin(), text.end(), telling_run, true, is_hex) != text.end();
 }
@@ -48,7 +53,7 @@ class Table {
     if (is_first && take_header(*row)) {
       sink_.header(row->line, describe(*row));
     } else {
-      give_leaf(*row);
+      give_leaf(*row, is_first && !options_.has_header);
     }
   }
 
@@ -123,7 +128,7 @@ class Table {
     return true;
   }
 
-  void give_leaf(const CsvRow& row) {
+  void give_leaf(const CsvRow& row, bool may_be_header) {
     check_width(row);
     values_.clear();
     for (std::size_t i = 0; i < columns_.size(); ++i) {
@@ -134,7 +139,9 @@ class Table {
       encode_row(options_.types, values_, leaf_);
       sink_.row(leaf_, values_);
     } catch (const BadValue& error) {
-      refuse("line ", row.line, ", column ", columns_[error.field] + 1, ": ", error.what());
+      const bool may_be_name = may_be_header && !looks_like_value(options_.types[error.field], values_[error.field]);
+      refuse("line ", row.line, ", column ", columns_[error.field] + 1, ": ", error.what(),
+             may_be_name ? ". If this row is a header, pass --header" : "");
     } catch (const InvalidArgument& error) {
       refuse("line ", row.line, ": ", error.what());
     }
@@ -182,6 +189,8 @@ void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink
     check_text(line);
     if (table) {
       table->add(line);
+    } else if (const std::optional<char> declared = declared_delimiter(line)) {
+      table.emplace(options, sink, *declared);
     } else if (!first.is_empty() || line.text.find_first_not_of(filler) != std::string_view::npos ||
                std::ranges::count(line.text, '"') % 2 == 1) {
       if (first.add(line)) begin_table();

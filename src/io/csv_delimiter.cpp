@@ -2,9 +2,14 @@
 
 #include <algorithm>
 
-#include "io/csv_parser.hpp"
-
 namespace merklize::io {
+
+std::optional<char> declared_delimiter(const Line& line) {
+  for (const char delimiter : csv_delimiters) {
+    if (line.number == 1 && line.text == std::string("sep=") + delimiter) return delimiter;
+  }
+  return std::nullopt;
+}
 
 bool FirstRow::add(const Line& line) {
   if (lines_.empty()) number_ = line.number;
@@ -20,33 +25,53 @@ void FirstRow::replay(const std::function<void(const Line&)>& visit) const {
 }
 
 char FirstRow::delimiter() const {
-  constexpr std::string_view delimiters = ",;\t";
-  const auto splits = [&](char candidate) { return fit(candidate) >= Fit::splits; };
-  if (options_.columns.empty() && options_.types.size() == 1 && options_.is_all_strings() &&
-      (splits(';') || splits('\t'))) {
-    refuse("line ", number_,
-           ": a semicolon or a tab here could be text or a delimiter: put the text in quotes, or pick a column with "
-           "--columns");
+  if (!options_.columns.empty()) return csv_delimiters[best_delimiter()];
+  const std::size_t chosen = options_.types.size() == 1 && options_.is_all_strings() ? 0 : best_delimiter();
+  // A string takes anything, so alice;12,50 would otherwise pass for "alice;12" and 50.
+  for (const char rarer : csv_delimiters.substr(chosen + 1)) {
+    if (swallows(csv_delimiters[chosen], rarer)) {
+      refuse("line ", number_, ": the ", rarer == ';' ? "semicolon" : "tab",
+             " here could be text or a delimiter: if it is text, put that cell in quotes, and if not, check that the "
+             "other cells are of --types");
+    }
   }
+  return csv_delimiters[chosen];
+}
+
+std::size_t FirstRow::best_delimiter() const {
   std::vector<Fit> fits;
-  for (const char candidate : delimiters) fits.push_back(fit(candidate));
+  for (const char candidate : csv_delimiters) fits.push_back(fit(candidate));
   const auto best = std::ranges::max_element(fits);
   if (*best >= Fit::fits && std::ranges::count(fits, *best) > 1) {
     refuse("line ", number_,
            ": more than one of comma, semicolon and tab could separate these cells: put each in quotes");
   }
-  return delimiters[static_cast<std::size_t>(best - fits.begin())];
+  return static_cast<std::size_t>(best - fits.begin());
+}
+
+bool FirstRow::swallows(char chosen, char other) const {
+  const std::optional<CsvRow> row = cut_at(chosen);
+  if (!row || fit(other) < Fit::splits) return false;
+  for (std::size_t i = 0; i < std::min(row->cells.size(), options_.types.size()); ++i) {
+    if (options_.types[i].is_string() && row->cells[i].text.find(other) != std::string::npos) return true;
+  }
+  return false;
+}
+
+std::optional<CsvRow> FirstRow::cut_at(char candidate) const try {
+  CsvParser parser(candidate);
+  if (options_.columns.empty()) parser.keep_spaces_in({options_.types[0].is_string()});
+  const CsvRow* row = nullptr;
+  replay([&](const Line& line) { row = parser.add(line); });
+  return row == nullptr ? CsvRow() : *row;
+} catch (const InvalidArgument&) {
+  return std::nullopt;
 }
 
 FirstRow::Fit FirstRow::fit(char candidate) const {
-  CsvParser parser(candidate);
-  const CsvRow* row = nullptr;
-  try {
-    replay([&](const Line& line) { row = parser.add(line); });
-  } catch (const InvalidArgument&) {
-    return Fit::stray_quote;
-  }
-  if (row == nullptr || row->cells.size() < 2) return Fit::one_cell;
+  const std::optional<CsvRow> row = cut_at(candidate);
+  if (!row) return Fit::stray_quote;
+  if (row->cells.size() < 2) return Fit::one_cell;
   // A tab after a comma is only spacing.
   if (candidate == '\t' && (row->cells[0].text.ends_with(',') || row->cells[0].text.ends_with(';'))) return Fit::splits;
   if (!options_.columns.empty()) {

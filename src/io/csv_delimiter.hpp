@@ -2,14 +2,21 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "io/csv.hpp"
-#include "io/lines.hpp"
+#include "io/csv_parser.hpp"
 
 namespace merklize::io {
+
+/// From the commonest in text to the rarest.
+inline constexpr std::string_view csv_delimiters = ",;\t";
+
+/// From a first line such as "sep=;", which programs write to tell Excel.
+std::optional<char> declared_delimiter(const Line& line);
 
 /// Holds back the first row, and tries each delimiter on it.
 class FirstRow {
@@ -27,7 +34,12 @@ class FirstRow {
   /// How well a delimiter explains the row, from worst to best.
   enum class Fit : u8 { stray_quote, one_cell, splits, fits, parses };
 
+  /// Nothing if it has a stray quote.
+  [[nodiscard]] std::optional<CsvRow> cut_at(char candidate) const;
   [[nodiscard]] Fit fit(char candidate) const;
+  [[nodiscard]] std::size_t best_delimiter() const;
+  /// Whether a string, cut at `chosen`, has `other` outside quotes.
+  [[nodiscard]] bool swallows(char chosen, char other) const;
 
   const CsvOptions& options_;
   std::vector<std::pair<std::string, std::string>> lines_;

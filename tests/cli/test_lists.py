@@ -36,7 +36,7 @@ class Lists(CommandTest):
 
     def test_hex_is_never_guessed(self):
         self.assertEqual(self.leaves("lines", "abcd"), [b"abcd"])
-        self.assertEqual(self.leaves("hex", "abcd\n\n 0XABCD\t\r\n0x\n  \n"), [b"\xab\xcd", b"\xab\xcd", b""])
+        self.assertEqual(self.leaves("hex", "\ufeffabcd\n\n 0XABCD\t\r\n0x\n  \n"), [b"\xab\xcd", b"\xab\xcd", b""])
         self.fails(2, "odd number", "root", "--input", "hex", input=b"abc")
         self.fails(2, 'line 2, column 4: "0x1g" is not a leaf in hex', "root", "--input", "hex", input=b"00\n0x1g")
         self.fails(2, "line 1: a prehashed leaf", "root", "--input", "hex", "--prehashed", input=b"00" * 31)
@@ -60,6 +60,8 @@ class Lists(CommandTest):
             "address,amount\n" + CLEAN,
             '"Wallet, main";"Amount\n(wei)"\n' + CLEAN.replace(",", ";"),
             CLEAN.replace("\n", ",,\n"),
+            "sep=;\r\n" + CLEAN.replace(",", ";"),
+            "\ufeffsep=,\naddress,Round 2\n" + CLEAN,
             CLEAN.lower(),
             CLEAN.upper(),
             f"{ALICE},0100\n{BOB},0xFF\n",
@@ -107,11 +109,36 @@ class Lists(CommandTest):
             "Airdrop\naddress,amount",
             f"{BOB[:-2]},x",
             "nobody,5",
+            "nobody,-",
+            "nobody,+x",
+            "#REF!,#REF!",
+            "vitalik.eth,$1k",
             f"O{BOB[1:]},many",
         ):
             with self.subTest(first):
                 self.fails(2, "line 1, column", "root", *csv(), input=f"{first}\n{CLEAN}".encode())
         self.fails(2, "line 1, column 1", "root", *csv("address"), input=f"{BOB[2:]}\n{ALICE}\n".encode())
+
+    def test_a_damaged_amount_beside_a_name_is_no_header(self):
+        names = csv("string,uint256")
+        for amount in ("#N/A", "#DIV/0!", "#ЗНАЧ!", "$1k"):
+            self.fails(2, f'line 1, column 2: "{amount}"', "root", *names, input=f"alice,{amount}\nbob,7\n".encode())
+        for header in ("name,#", "name,# of tokens", "name,uint256", "name,Round 2"):
+            self.assertEqual(self.values("string,uint256", f"{header}\nbob,7\n"), [["bob", "7"]])
+        self.assertEqual(self.values("string", "name\nbob\n", "--header"), [["bob"]])
+        self.fails(2, "is a header, pass --header", "root", *csv(), input=f"Address,2024 amount\n{CLEAN}".encode())
+
+    def test_a_string_cannot_swallow_the_delimiter(self):
+        for types, text in [
+            ("string,uint256", "alice;12,50\r\nbob;7,25\r\n"),
+            ("string,uint256", "alice\t1,000\n"),
+            ("string,uint256", "1;alice;12,50\n"),
+            ("uint256,string", "12,50;alice\n"),
+        ]:
+            self.fails(2, "text or a delimiter", "root", *csv(types), input=text.encode())
+        self.fails(2, "text or a delimiter", "root", *csv("string"), "--no-header", input=b"alice\t\n")
+        for text, name in [('"a;b",5', "a;b"), ("a, b;5", "a, b"), ("a;b\t5", "a;b"), ("a,\t5", "a")]:
+            self.assertEqual(self.values("string,uint256", text), [[name, "5"]])
 
     def test_a_stray_delimiter_cannot_shift_cells_into_a_blank_column(self):
         shifted = f"{BOB},1,000,\n"
