@@ -61,7 +61,7 @@ class Sizes(Structure):
 
 
 def commit(library: CDLL, tensor: cupy.ndarray) -> bytes:
-    """The `counted` BLAKE3 root over the rows of a 2-D tensor, whatever its strides."""
+    """The `counted` BLAKE3 root over the rows of a 2-D tensor, row-major, column-major or a slice of either."""
     library.merklize_message.restype = c_char_p
 
     def check(status: int) -> None:

@@ -131,5 +131,28 @@ TEST(CApiErrors, BadCallsGiveAStatusAndAMessage) {
   merklize_plan_destroy(nullptr);
 }
 
+TEST(CApiErrors, AStrideLeftAtZeroIsRefused) {
+  const merklize_scheme scheme{};
+  const merklize_shape shape{4, 8};
+  merklize_plan* plan = nullptr;
+  merklize_sizes sizes{};
+  ASSERT_EQ(merklize_plan_create(&scheme, &shape, 1, 0, 2, &plan, &sizes), MERKLIZE_OK);
+  const std::vector<u32> cells(16);
+  Bytes nodes(sizes.node_bytes);
+  const auto message_for = [&](i64 Matrix::* forgotten) {
+    Matrix matrix = Matrix::row_major(cells, 4, 2).repeated_every(8);
+    if (forgotten != nullptr) matrix.*forgotten = 0;
+    const merklize_matrix source = to_c(matrix);
+    const merklize_status status = merklize_build(plan, &source, to_c(nodes), {}, {});
+    EXPECT_EQ(status, forgotten == nullptr ? MERKLIZE_OK : MERKLIZE_BAD_ARGUMENT);
+    return std::string(merklize_message());
+  };
+  EXPECT_EQ(message_for(nullptr), "");
+  EXPECT_TRUE(mentions(message_for(&Matrix::row_stride), "needs a row_stride"));
+  EXPECT_TRUE(mentions(message_for(&Matrix::column_stride), "needs a column_stride"));
+  EXPECT_TRUE(mentions(message_for(&Matrix::tree_stride), "needs a tree_stride"));
+  merklize_plan_destroy(plan);
+}
+
 }  // namespace
 }  // namespace merklize::test

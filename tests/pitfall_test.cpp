@@ -159,6 +159,16 @@ TEST(Rules, OptionsGoOnlyWithTheirSchemes) {
   EXPECT_REFUSED(check_scheme(Scheme::counted(Hash::keccak_u64)), "does not take keccak-u64");
   EXPECT_REFUSED(check_scheme(Scheme::plonky3(Hash::sha256)), "it takes blake3, keccak256, keccak-u64");
   EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::keccak256)), "it takes blake3, sha3-256, blake3-192");
+  for (const Format format : {Format::stwo, Format::openzeppelin, Format::rfc6962}) {
+    const std::string only = format == Format::stwo      ? "blake2s-256"
+                             : format == Format::rfc6962 ? "sha256"
+                                                         : "keccak256";
+    EXPECT_TRUE(refusal([&] { check_scheme({format, Hash::blake3}); }).ends_with("it takes " + only));
+  }
+  EXPECT_TRUE(
+      refusal([] {
+        check_scheme(Scheme::plain(Hash::keccak_u64));
+      }).ends_with("it takes blake3, keccak256, sha3-256, shake128, blake2b-256, blake2s-256, sha256, blake3-192"));
   EXPECT_REFUSED(check_scheme(Scheme::counted({Hash::blake3_192, Key{}})), "takes no key");
   EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::blake3, 8).with_prehashed_leaves()),
                  "partition size with prehashed");
@@ -199,6 +209,25 @@ TEST(Rules, ShapesThatMakeNoTree) {
   EXPECT_REFUSED(plan(Scheme::stwo(), {{4, 4}, {1, 4}}), "at least 2 leaves");
   EXPECT_REFUSED(plan(Scheme::stwo(), {{4, 6}}), "whole elements of 4 bytes");
   EXPECT_REFUSED(plan(Scheme::stwo(1), {{4, 4}}), "the lift must be from 2");
+}
+
+TEST(Rules, APartIsNoCommitment) {
+  const Bytes bytes(64);
+  const Matrix leaves = Matrix::chunks(bytes, 8);
+  EXPECT_REFUSED(cpu::Tree(Scheme::counted(), leaves, {.top_layer = 3}).commitment(), "no commitment");
+  EXPECT_REFUSED(cpu::Tree(Scheme::plain(), leaves, {.top_layer = 1}).commitment(), "no commitment");
+  const Plan plan(Scheme::plain(), shape_of(leaves));
+  EXPECT_REFUSED(plan.commitment(Bytes(5)), "32 bytes, not 5");
+  EXPECT_REFUSED(plan.cap({nullptr, plan.node_bytes()}), "null pointer");
+}
+
+TEST(Rules, WholePathsMustAgreeOnARepeatedPosition) {
+  const std::vector<u32> cells = {5, 6};
+  const cpu::Tree tree(Scheme::plain().with_sorted_pairs(), Matrix::row_major(cells, 2, 1));
+  const Bytes rows = tree.open({0}).leaves[0] + tree.open({1}).leaves[0];
+  const Bytes paths = tree.open({0}).siblings + tree.open({1}).siblings;
+  EXPECT_TRUE(verify_paths(tree.commitment(), std::vector<u64>{0, 1}, rows, paths));
+  EXPECT_TRUE(mentions(verify_paths(tree.commitment(), std::vector<u64>{1, 1}, rows, paths).reason, "given twice"));
 }
 
 TEST(Rules, MatricesThatContradictThemselves) {

@@ -106,6 +106,9 @@ TEST_P(Streams, AFailureEndsTheStream) {
   EXPECT_REFUSED(Stream(Scheme::plain(), device).finish(), "at least 1 leaf");
   EXPECT_REFUSED(Stream(Scheme::plonky3(), device), "built whole");
   EXPECT_REFUSED(Stream(Scheme::counted(), device, {max_stream_leaf_bytes + 1}), "leaf size");
+  EXPECT_REFUSED(Stream(Scheme::counted().with_prehashed_leaves(), device).write(Bytes(32)), "one has 1024");
+  EXPECT_REFUSED(Stream(Scheme::counted(), device).write(Input{[](u64, std::span<u8>) { return ~u64{0}; }}),
+                 "room for");
   Stream mixed(Scheme::counted(), device);
   mixed.add_leaf({});
   EXPECT_REFUSED(mixed.write(bytes), "cannot take bytes");
@@ -151,6 +154,25 @@ TEST(Shards, MergingRefusesWhatIsNotOneTree) {
   EXPECT_REFUSED(merged(4, {{0, 4}}, Scheme::counted(Hash::sha256)), "other rules");
   EXPECT_REFUSED(merged(4, {{0, 4}}, Scheme::plain(Hash::blake3, 1)), "above the cap");
   EXPECT_REFUSED(merge(Scheme::openzeppelin(), 0, {}), "built whole");
+}
+
+TEST(Shards, MergingRefusesAShardThatWasBuiltAmiss) {
+  const Scheme scheme = Scheme::counted();
+  const Bytes bytes(80);
+  const auto as_eight = [&](const Scheme& rules, u64 leaves) {
+    const cpu::Tree part(rules, Matrix::row_major(bytes, leaves, 10));
+    return merge(scheme, 8, std::vector<Shard>{{scheme, {0, 8}, part.commitment().root, part.open({0})}});
+  };
+  EXPECT_EQ(as_eight(scheme.unsealed(), 8).commitment.root,
+            cpu::Tree(scheme, Matrix::chunks(bytes, 10)).commitment().root);
+  EXPECT_REFUSED(as_eight(scheme, 8), "not built under scheme.unsealed()");
+  EXPECT_REFUSED(as_eight(scheme.unsealed(), 7), "its opening is of 7");
+
+  Device device = cpu::device();
+  const auto shard = [&](u64 first, u64 size) {
+    return build_shard(scheme, device, {first, 4}, input_of(ByteView(bytes).first(size), true), {10});
+  };
+  EXPECT_REFUSED(merge(scheme, 8, std::vector{shard(0, 39), shard(4, 40)}), "ends within a leaf");
 }
 
 TEST(Shards, PartsGetAboutEqualShares) {

@@ -50,7 +50,11 @@ void change_contents(const Proof& proof, u64 size, Random& random, const Visit& 
          [&](Proof& p) { p.proof_flags.emplace(proof.proof_flags.value_or(std::vector<bool>())).push_back(true); });
   change("one more byte of batch_proof",
          [&](Proof& p) { p.batch_proof = proof.batch_proof.value_or(Bytes()) + Bytes{0}; });
-  if (proof.batch_proof) change("no batch_proof", [&](Proof& p) { p.batch_proof.reset(); });
+  if (proof.batch_proof) {
+    change("no batch_proof", [&](Proof& p) { p.batch_proof.reset(); });
+    change("a flipped batch_proof",
+           [&](Proof& p) { flip(p.batch_proof.emplace(*proof.batch_proof), 0, proof.batch_proof->size()); });
+  }
   for (u64 i = 0; proof.proof_flags && i < proof.proof_flags->size(); ++i) {
     change("a flipped flag", [&](Proof& p) { p.proof_flags.emplace(*proof.proof_flags)[i].flip(); });
   }
@@ -149,6 +153,7 @@ TEST_F(Verifier, NeedsWhatTheSchemeDoesNotBind) {
     EXPECT_REFUSED(verify({scheme, count_of_leaves(2), Bytes(32)}, proof), "shape");
   }
   EXPECT_REFUSED(verify({Scheme::counted(), {}, Bytes(31)}, proof), "has 31 bytes");
+  EXPECT_REFUSED(verify({Scheme::counted(), {}, Bytes(64)}, proof), "has 64 bytes");
   EXPECT_REFUSED(verify({Scheme::plain(Hash::blake3, 1), count_of_leaves(2), Bytes(32)}, proof), "must be 2 digests");
 }
 

@@ -30,8 +30,8 @@ struct Options {
 /// Writes `plan.node_bytes()` of `nodes`, and uses `plan.scratch_bytes()` of `scratch`.
 void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch = {}, const Options& options = {});
 
-/// Opens a tree that `build` made, from the same sources. The status word may be left out, and a position out of
-/// range then throws.
+/// Opens a tree that `build` made, from the same sources, on this thread. The status word may be left out, and a
+/// position out of range then throws.
 void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings,
           const Options& options = {});
 

@@ -99,7 +99,8 @@ struct Matrix {
   /// Joins each `count` rows, after any bit reversal, into one leaf. It is a power of two that divides the height.
   [[nodiscard]] Matrix rows_per_leaf(u64 count) const;
   [[nodiscard]] Matrix encoded_as(Encoding kind) const;
-  /// For a plan of many trees: the distance in elements from each tree's cells to the next one's.
+  /// For a plan of many trees: the distance in elements from each tree's cells to the next one's. Nothing checks that
+  /// the memory reaches so far.
   [[nodiscard]] Matrix repeated_every(i64 elements) const;
 
   /// Throws if the fields contradict each other.

@@ -52,7 +52,9 @@ typedef struct {
 enum { MERKLIZE_RAW = 0, MERKLIZE_MERSENNE31 = 1, MERKLIZE_GOLDILOCKS = 2, MERKLIZE_GOLDILOCKS_MONTGOMERY = 3 };
 
 /* Cell (r, c) of tree t is `r * row_stride + c * column_stride + t * tree_stride` bytes from `data`. With
- * `is_column_table`, `data` is a table of pointers, which take the place of `data` and `column_stride`. */
+ * `is_column_table`, `data` is a table of pointers, which take the place of `data` and `column_stride`.
+ * Strides have no default: zero is refused where there is more than one row, column or tree. Only while another
+ * matrix has a `tree_stride` may one be shared by all trees. */
 typedef struct {
   const void* data;
   uint64_t rows;

@@ -103,7 +103,7 @@ class Plan {
   /// The part of `nodes` that holds a tree's root or cap, in whatever memory that is.
   [[nodiscard]] ConstBuffer cap(ConstBuffer nodes, u64 tree = 0) const;
   [[nodiscard]] TreeRef ref(ConstBuffer nodes, u64 tree = 0) const;
-  /// `host_cap` is a copy of `cap`.
+  /// `host_cap` is a copy of `cap`. Throws if the plan stops short of the root or cap.
   [[nodiscard]] Commitment commitment(ByteView host_cap) const;
 
   // For builders.

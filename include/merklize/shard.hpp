@@ -26,6 +26,8 @@ struct Shard {
   Bytes top;
   /// A proof under the same rules, whose indices count from the start of the range.
   std::optional<Proof> opening = {};
+  /// Its last leaf is a chunk that falls short, as only a tree's last may. `build_shard` sets this.
+  bool ends_short = false;
 };
 
 /// A commitment, and a proof if any leaf was opened.
@@ -39,7 +41,7 @@ struct Committed {
 std::vector<std::vector<LeafRange>> split(const Scheme& scheme, u64 leaves, unsigned parts);
 
 /// Joins shards, in any order, into the commitment that one builder would give, and their openings into one proof.
-/// Throws on a gap, an overlap, a misaligned shard, other rules, or a shard that reaches above the cap.
+/// Throws on a gap, an overlap, other rules, or a shard that is misaligned, cut short or reaches above the cap.
 Committed merge(const Scheme& scheme, u64 leaves, std::span<const Shard> shards);
 
 }  // namespace merklize

@@ -30,7 +30,7 @@ struct [[nodiscard]] Verdict {
 Verdict verify(const Commitment& commitment, const Proof& proof);
 
 /// The same for copies of what an opening wrote: equally long rows and whole paths, in the order of `positions`.
-/// The commitment needs at least a count.
+/// The commitment needs at least a count, and its whole shape if the last leaf is short.
 Verdict verify_paths(const Commitment& commitment, std::span<const u64> positions, ByteView rows, ByteView paths);
 
 }  // namespace merklize

@@ -73,11 +73,20 @@ Shape convert(const merklize_shape* matrices, std::size_t count) {
   return shape;
 }
 
+/// A stride that was left at zero would commit to one row or column, over and over.
+void check_strides(const merklize_matrix& matrix) {
+  if (matrix.rows > 1 && matrix.columns > 0 && matrix.row_stride == 0)
+    refuse("a matrix of ", matrix.rows, " rows needs a row_stride");
+  if (matrix.rows > 0 && matrix.columns > 1 && matrix.column_stride == 0 && matrix.is_column_table == 0)
+    refuse("a matrix of ", matrix.columns, " columns needs a column_stride");
+}
+
 std::vector<Matrix> convert(const merklize_matrix* sources, const Plan& plan) {
   std::vector<Matrix> matrices;
   for (const merklize_matrix& from : given(sources, plan.shape().size(), "the list of sources")) {
     if (from.encoding > MERKLIZE_GOLDILOCKS_MONTGOMERY) refuse("there is no encoding ", from.encoding);
     if (from.element_bytes > 16) refuse("an element is 1, 4, 8 or 16 bytes, not ", from.element_bytes);
+    check_strides(from);
     const Matrix matrix{.data = from.data,
                         .rows = from.rows,
                         .columns = from.columns,
@@ -90,6 +99,9 @@ std::vector<Matrix> convert(const merklize_matrix* sources, const Plan& plan) {
                         .is_bit_reversed = from.is_bit_reversed != 0};
     matrices.push_back(matrix.rows_per_leaf(std::max(from.rows_per_leaf, 1U)));
   }
+  const bool trees_differ = std::ranges::any_of(matrices, [](const Matrix& matrix) { return matrix.tree_stride != 0; });
+  if (plan.trees() > 1 && plan.leaves() > 0 && plan.row_bytes() > 0 && !trees_differ)
+    refuse("a plan of ", plan.trees(), " trees needs a tree_stride");
   return matrices;
 }
 

@@ -71,6 +71,7 @@ void check_open(const Plan& plan, Sources sources, ConstBuffer nodes, const Quer
   const u64 count = queries.positions.size();
   if (count > max_queries) refuse("one call opens at most ", max_queries, " positions, not ", count);
   if (count > 0 && queries.positions.data() == nullptr) refuse("the positions are a null pointer");
+  if (openings.status.size() > 0 && openings.status.data() == nullptr) refuse("the status word is a null pointer");
   if (queries.shift > 63) refuse("a position can be shifted by at most 63 bits, not ", queries.shift);
   if (queries.tree >= plan.trees()) refuse("there is no tree ", queries.tree, " in a plan of ", plan.trees());
   check_buffer("the paths", openings.paths, count, plan.path_bytes());

@@ -31,6 +31,8 @@ struct LeafRule {
 /// `row_bytes` matters only to a scheme with partitions.
 LeafRule leaf_rule(const Scheme& scheme, u64 row_bytes);
 
+inline bool needs_seal(const Scheme& scheme, u64 leaves) { return scheme.rules().seals_count || leaves == 0; }
+
 /// What is hashed to seal a tree.
 struct Seal {
   Array<u8, 16 + max_digest_bytes> message;

@@ -95,7 +95,7 @@ Committed Frontier::finish() {
   };
   Bytes& root = done.commitment.root;
   for (const Node& node : layers_[top]) append(root, node.digest);
-  if (scheme_.rules().seals_count || leaves == 0) {
+  if (needs_seal(scheme_, leaves)) {
     const Digest sealed = sealed_root(scheme_, leaves, root.data());
     root.clear();
     append(root, sealed);

@@ -14,6 +14,9 @@ namespace merklize {
 /// Throws unless the scheme's trees can be built a range of leaves at a time.
 void check_splits(const Scheme& scheme);
 
+/// Throws unless the shard, and any opening of it, are of this scheme and of its own range.
+void check_shard_rules(const Shard& shard, const Scheme& scheme);
+
 /// An aligned range of leaves, built up to some layer.
 struct Part {
   LeafRange range;

@@ -67,6 +67,7 @@ MatrixShape Matrix::shape() const {
   if (element_bytes != 1 && element_bytes != 4 && element_bytes != 8 && element_bytes != 16) {
     refuse("an element is 1, 4, 8 or 16 bytes, not ", element_bytes);
   }
+  if (encoding > Encoding::goldilocks_montgomery) refuse("there is no encoding ", static_cast<unsigned>(encoding));
   if (element_bytes % limb_bytes(encoding) != 0) {
     refuse("this encoding has limbs of ", limb_bytes(encoding), " bytes, but an element has ", element_bytes);
   }

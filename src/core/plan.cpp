@@ -33,7 +33,7 @@ Plan::Plan(const Scheme& scheme, Shape shape, const PlanOptions& options)
       refuse("layer ", *options.top_layer, " is above the top, which is ", geometry_.top);
     geometry_.top = *options.top_layer;
   }
-  is_sealed_ = !options.top_layer && (scheme_.rules().seals_count || leaves() == 0);
+  is_sealed_ = !options.top_layer && needs_seal(scheme_, leaves());
   const bool leaves_stay_where_they_lie = scheme_.prehashed && geometry_.shallow_leaves() == 0;
   first_stored_layer_ = std::min(std::max(options.dropped_layers, leaves_stay_where_they_lie ? 1U : 0U), geometry_.top);
   for (const MatrixShape& matrix : shape_) row_bytes_ += matrix.row_bytes;
@@ -107,6 +107,7 @@ void Plan::lay_out_scratch() {
 
 TreeRef Plan::ref(ConstBuffer nodes, u64 tree) const {
   if (tree >= trees_) refuse("there is no tree ", tree, " in a plan of ", trees_);
+  if (nodes.data() == nullptr) refuse("the node buffer is a null pointer");
   if (nodes.size() < node_bytes()) refuse("the node buffer needs ", node_bytes(), " bytes, but has ", nodes.size());
   return {nodes.data() + tree * tree_bytes(), geometry_, first_stored_layer_, digest_bytes()};
 }
@@ -115,6 +116,11 @@ ConstBuffer Plan::cap(ConstBuffer nodes, u64 tree) const {
   return {ref(nodes, tree).nodes + tree_bytes() - cap_bytes(), cap_bytes()};
 }
 
-Commitment Plan::commitment(ByteView host_cap) const { return {scheme_, shape_, {host_cap.begin(), host_cap.end()}}; }
+Commitment Plan::commitment(ByteView host_cap) const {
+  if (geometry_.top != geometry_of(scheme_, shape_).top || is_sealed_ != needs_seal(scheme_, leaves()))
+    refuse("a plan that stops at a top_layer makes a part of a tree, and no commitment");
+  if (host_cap.size() != cap_bytes()) refuse("the root or cap is ", cap_bytes(), " bytes, not ", host_cap.size());
+  return {scheme_, shape_, {host_cap.begin(), host_cap.end()}};
+}
 
 }  // namespace merklize

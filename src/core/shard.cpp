@@ -25,6 +25,8 @@ void check_shard(const Shard& shard, u64 done, const Geometry& geometry) {
       (!std::has_single_bit(count) && first + count != geometry.leaves)) {
     refuse("the shard of ", count, " leaves from leaf ", first, " is misaligned: it is not a subtree");
   }
+  if (shard.ends_short && first + count != geometry.leaves)
+    refuse("the input of the shard from leaf ", first, " ends within a leaf, and it is not the last shard");
   if (height > geometry.top) refuse("a shard of ", count, " leaves reaches above the cap");
   if (shard.top.size() != shard.scheme.digest_bytes()) {
     refuse("a shard's top is ", shard.scheme.digest_bytes(), " bytes, not ", shard.top.size());
@@ -32,6 +34,17 @@ void check_shard(const Shard& shard, u64 done, const Geometry& geometry) {
 }
 
 }  // namespace
+
+void check_shard_rules(const Shard& shard, const Scheme& scheme) {
+  const auto [first, count] = shard.range;
+  if (shard.scheme != scheme) refuse("the shard from leaf ", first, " was built under other rules");
+  if (!shard.opening) return;
+  if (shard.opening->format != scheme.unsealed().format || shard.opening->hash != scheme.hash.id)
+    refuse("the shard from leaf ", first, " was not built under scheme.unsealed(), as its opening shows");
+  if (shard.opening->leaf_count != count)
+    refuse("the shard from leaf ", first, " is of ", count, " leaves, but its opening is of ",
+           shard.opening->leaf_count);
+}
 
 std::vector<std::vector<LeafRange>> split(const Scheme& scheme, u64 leaves, unsigned parts) {
   check_splits(scheme);
@@ -60,7 +73,7 @@ Committed merge(const Scheme& scheme, u64 leaves, std::span<const Shard> shards)
 
   u64 done = 0;
   for (const Shard* shard : in_order) {
-    if (shard->scheme != scheme) refuse("the shard from leaf ", shard->range.first, " was built under other rules");
+    check_shard_rules(*shard, scheme);
     check_shard(*shard, done, geometry);
     frontier.add({shard->range, ceil_log2(shard->range.count), shard->top, shard->opening});
     done += shard->range.count;

@@ -6,11 +6,11 @@
 #include <memory_resource>
 #include <utility>
 
+#include "core/agreement.hpp"
 #include "core/batch_proof.hpp"
 #include "core/checks.hpp"
 #include "core/climb.hpp"
 #include "core/digests.hpp"
-#include "core/shared_rows.hpp"
 
 namespace merklize {
 namespace {
@@ -109,11 +109,7 @@ class Verifier {
   /// Sorts the leaves and drops repeats, which must agree.
   void put_in_order() {
     std::ranges::sort(known_, {}, &Known::index);
-    for (std::size_t i = 1; i < known_.size(); ++i) {
-      if (known_[i].index == known_[i - 1].index && !std::ranges::equal(known_[i].leaf, known_[i - 1].leaf)) {
-        refuse("leaf ", known_[i].index, " is given twice, with different values");
-      }
-    }
+    for (std::size_t i = 1; i < known_.size(); ++i) check_repeat(known_[i - 1], known_[i]);
     known_.erase(std::ranges::unique(known_, {}, &Known::index).begin(), known_.end());
   }
 

@@ -1,8 +1,8 @@
 // Checks openings as builders write them, by making a proof of each.
 #include <algorithm>
 
+#include "core/agreement.hpp"
 #include "core/batch_proof.hpp"
-#include "core/shared_rows.hpp"
 #include "merklize/verify.hpp"
 
 namespace merklize {
@@ -44,6 +44,9 @@ std::optional<std::string> disagreement(const Commitment& commitment, u64 leaves
   for (const u64 position : positions)
     queries.push_back({position, rows.subspan(queries.size() * row_bytes, row_bytes)});
   std::ranges::sort(queries, {}, &Query::index);
+  for (std::size_t i = 1; i < queries.size() && !commitment.scheme.rules().has_proof_flags; ++i) {
+    check_repeat(queries[i - 1], queries[i]);
+  }
   check_shared_rows<Query>(commitment.scheme.rules().matrices, leaves, commitment.shape, queries);
   return std::nullopt;
 } catch (const InvalidArgument& fault) {

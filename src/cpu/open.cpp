@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cstring>
+#include <numeric>
+#include <utility>
 
 #include "core/checks.hpp"
 #include "cpu/tile.hpp"
@@ -29,12 +31,14 @@ class Opener {
     }
   }
 
-  /// Leaves alone the place of a sibling that does not exist, or is padding.
+  /// Leaves alone the place of a sibling that does not exist, or is padding. A run of positions in one tile of
+  /// dropped layers builds it once.
   void copy_path(u64 position, u8* to) {
     const Geometry& geometry = plan_.geometry();
     const unsigned dropped = plan_.first_stored_layer();
     const u64 tile = position >> dropped;
-    if (dropped > 0) tiles_.build({0, dropped - 1, u64{1} << dropped}, tree_, tile, nullptr, nullptr);
+    if (dropped > 0 && std::exchange(last_tile_, tile) != tile)
+      tiles_.build({0, dropped - 1, u64{1} << dropped}, tree_, tile, nullptr, nullptr);
     const u64 size = plan_.digest_bytes();
     u64 index = position;
     for (unsigned layer = 0; layer < geometry.top; index = geometry.parent(layer++, index)) {
@@ -54,6 +58,7 @@ class Opener {
   Feed feed_;
   BatchHasher hasher_;
   TileBuilder tiles_{plan_, feed_, hasher_};
+  std::optional<u64> last_tile_;
 };
 
 }  // namespace
@@ -61,6 +66,7 @@ class Opener {
 void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings,
           const Options& options) {
   check_open(plan, sources, nodes, queries, openings);
+  Opener opener(plan, sources, nodes, queries.tree, options);
   const std::span positions(queries.positions.data(), queries.positions.size());
   const auto is_outside = [&](u64 position) { return position >> queries.shift >= plan.leaves(); };
   const auto outside = std::ranges::find_if(positions, is_outside);
@@ -70,11 +76,13 @@ void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& q
     check_position(*outside >> queries.shift, plan.leaves());
   }
 
-  Opener opener(plan, sources, nodes, queries.tree, options);
   const u64 row_bytes = openings.rows.size() == 0 ? 0 : plan.row_bytes();
   std::fill_n(openings.rows.data(), positions.size() * row_bytes, 0);
   std::fill_n(openings.paths.data(), positions.size() * plan.path_bytes(), 0);
-  for (std::size_t query = 0; query < positions.size(); ++query) {
+  std::vector<std::size_t> in_order(positions.size());
+  std::iota(in_order.begin(), in_order.end(), 0);
+  std::ranges::sort(in_order, {}, [&](std::size_t query) { return positions[query]; });
+  for (const std::size_t query : in_order) {
     if (is_outside(positions[query])) continue;
     const u64 position = positions[query] >> queries.shift;
     if (row_bytes > 0) opener.copy_rows(position, openings.rows.data() + query * row_bytes);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/checks.hpp"
+#include "core/frontier.hpp"
 #include "merklize/error.hpp"
 #include "merklize/mpi.hpp"
 #include "mpi/wire.hpp"
@@ -27,7 +28,7 @@ int size_of(MPI_Comm ranks) {
 }
 
 /// Every rank's bytes, in the order of the ranks.
-std::vector<Bytes> exchange(MPI_Comm ranks, ByteView own) {
+std::vector<Bytes> gather_all(MPI_Comm ranks, ByteView own) {
   const u64 own_size = own.size();
   std::vector<u64> sizes(static_cast<std::size_t>(size_of(ranks)));
   check(MPI_Allgather(&own_size, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, ranks));
@@ -55,7 +56,7 @@ void check_agreement(MPI_Comm ranks, const Scheme& scheme, const std::vector<u64
   put(terms, scheme.cap_height);
   if (scheme.hash.key) put(terms, *scheme.hash.key);
   for (const u64 number : numbers) put(terms, number);
-  const std::vector<Bytes> each = exchange(ranks, digest_of(Hash::blake3, terms));
+  const std::vector<Bytes> each = gather_all(ranks, digest_of(Hash::blake3, terms));
   const auto other = std::ranges::find_if(each, [&](const Bytes& digest) { return digest != each[0]; });
   if (other != each.end()) throw RankError(concat("ranks 0 and ", other - each.begin(), " differ in ", what), true);
 }
@@ -82,7 +83,7 @@ void together(MPI_Comm ranks, const std::function<void()>& work) {
   } catch (...) {
     failure = concat("frank ", rank_in(ranks), " threw something that is no exception");
   }
-  for (const Bytes& told : exchange(ranks, Bytes(failure.begin(), failure.end()))) {
+  for (const Bytes& told : gather_all(ranks, Bytes(failure.begin(), failure.end()))) {
     if (!told.empty()) throw RankError({told.begin() + 1, told.end()}, told[0] == 'a');
   }
 }
@@ -100,11 +101,11 @@ Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, std::span<cons
   Bytes own;
   together(ranks, [&] {
     for (const Shard& shard : own_shards) {
-      if (shard.scheme != scheme) refuse("the shard from leaf ", shard.range.first, " was built under other rules");
+      check_shard_rules(shard, scheme);
       put(own, shard);
     }
   });
-  const std::vector<Bytes> each = exchange(ranks, own);
+  const std::vector<Bytes> each = gather_all(ranks, own);
   Committed merged;
   together(ranks, [&] {
     std::vector<Shard> shards;

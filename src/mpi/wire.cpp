@@ -35,6 +35,7 @@ void put(Bytes& to, const Shard& shard) {
   put(to, shard.range.first);
   put(to, shard.range.count);
   put(to, shard.top);
+  put(to, shard.ends_short ? 1 : 0);
   put(to, shard.opening ? shard.opening->indices.size() : 0);
   if (!shard.opening || shard.opening->indices.empty()) return;
   for (std::size_t i = 0; i < shard.opening->indices.size(); ++i) {
@@ -46,9 +47,11 @@ void put(Bytes& to, const Shard& shard) {
 
 Shard take_shard(ByteView& from, const Scheme& scheme) {
   Shard shard{scheme, {take_number(from), take_number(from)}, take_bytes(from)};
+  shard.ends_short = take_number(from) != 0;
   const u64 opened = take_number(from);
   if (opened == 0) return shard;
-  Proof& opening = shard.opening.emplace();
+  Proof& opening = shard.opening.emplace(
+      Proof{.format = scheme.unsealed().format, .hash = scheme.hash.id, .leaf_count = shard.range.count});
   for (u64 i = 0; i < opened; ++i) {
     opening.indices.push_back(take_number(from));
     opening.leaves.push_back(take_bytes(from));

@@ -19,8 +19,14 @@ u64 copy_some(ByteView from, std::span<u8> to) {
   return count;
 }
 
+u64 read_some(const Input& input, u64 offset, std::span<u8> into) {
+  const u64 count = into.empty() ? 0 : input.read(offset, into);
+  if (count > into.size()) refuse("the input says that it gave ", count, " bytes, but had room for ", into.size());
+  return count;
+}
+
 u64 read_exactly(const Input& input, u64 offset, std::span<u8> into) {
-  if (const u64 count = into.empty() ? 0 : input.read(offset, into); count != into.size()) {
+  if (const u64 count = read_some(input, offset, into); count != into.size()) {
     refuse("the input ended after ", offset + count, " of its ", input.size.value_or(0), " bytes");
   }
   return into.size();
@@ -66,7 +72,7 @@ void Pieces::write(const Input& input) {
   if (!input.size) {
     // The first piece is read here, so that a small input starts no thread.
     const u64 before = count_;
-    const u64 offset = extend_tail([&](std::span<u8> room) { return input.read(0, room); });
+    const u64 offset = extend_tail([&](std::span<u8> room) { return read_some(input, 0, room); });
     if (count_ > before) read_until_end(input, offset);
     return;
   }
@@ -107,7 +113,7 @@ void Pieces::read_until_end(const Input& input, u64 offset) {
     const std::span<u8> staging = engine.staging(piece_bytes_);
     std::unique_lock lock(reading);
     if (std::exchange(ended, true)) return false;  // it stays set if the read throws
-    const u64 count = input.read(offset, staging);
+    const u64 count = read_some(input, offset, staging);
     if (count < piece_bytes_) {
       extend_tail([&](std::span<u8> room) { return copy_some(staging.first(count), room); });
       return false;

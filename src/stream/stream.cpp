@@ -61,6 +61,7 @@ class Stream::State {
   template <class Source>
   void write(const Source& source) {
     if (has_single_leaves()) refuse("a stream that has taken single leaves cannot take bytes");
+    check_prehashed_leaf(scheme_, leaf_bytes_);
     pieces_.write(source);
   }
 

@@ -64,6 +64,8 @@ MERKLIZE_INLINE auto read_message(const H& hash, Reader& read, Length length) {
 /// The output of a message that lies in registers: the first `Bytes` bytes of `words`, which are zero after them.
 template <unsigned Bytes, class H, class Word, unsigned Size>
 MERKLIZE_INLINE auto output_of_words(const H& hash, const Array<Word, Size>& words) {
+  static_assert(std::is_class_v<Word> || (std::is_unsigned_v<Word> && sizeof(Word) == sizeof(typename H::Scalar)),
+                "words must be the hash's own Scalar: u64 for Keccak and BLAKE2b, and u32 for the others");
   static_assert(Bytes > 0 && Bytes <= Size * sizeof(typename H::Scalar) &&
                 (H::chunk_bytes == 0 || Bytes <= H::chunk_bytes));
   constexpr unsigned inner_blocks = (H::pads ? Bytes : Bytes - 1) / H::block_bytes;

@@ -1,5 +1,4 @@
-// Leaves that share a row of a shorter matrix must agree on it. Hashing alone does not see to that: an injected row
-// is hashed once for them all, and a dishonest builder can give each lifted leaf a row of its own.
+// What opened leaves must agree on. Each has an `index` and a `leaf`, and each check throws if they do not.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +11,14 @@
 
 namespace merklize {
 
-/// Each of `opened` has an `index`, by which they ascend, and a `leaf` of all the shape's rows. Throws if two disagree.
+template <class Opened>
+void check_repeat(const Opened& a, const Opened& b) {
+  if (a.index == b.index && !std::ranges::equal(a.leaf, b.leaf))
+    refuse("leaf ", a.index, " is given twice, with different values");
+}
+
+/// The rows of a shorter matrix, which hashing alone does not see to: an injected row is hashed once for all its
+/// leaves, and a dishonest builder can give each lifted leaf its own. The leaves ascend, and fit the shape.
 template <class Opened>
 void check_shared_rows(Matrices kind, u64 leaves, std::span<const MatrixShape> shape, std::span<const Opened> opened) {
   u64 offset = 0;
