@@ -43,6 +43,8 @@ Arguments::Arguments(std::span<const std::string> words, std::span<const OptionG
       operands_.push_back(value);
       continue;
     }
+    if (option.original_tokens.size() > 1 && value.starts_with("--"))
+      refuse("--", option.string_key, " needs a value, but ", io::quote(value), " follows it");
     if (has(option.string_key) && !known.find(option.string_key, false).semantic()->is_composing())
       refuse("--", option.string_key, " is given twice");
     values_[option.string_key].push_back(value);

@@ -9,6 +9,8 @@
 namespace merklize::cli {
 namespace {
 
+constexpr u64 most_malformed_at_start = 10;
+
 /// One line of a list: what to build, and what must come of it.
 struct Entry {
   io::RootRecord saved;
@@ -105,14 +107,15 @@ io::RootRecord make_record(const std::string& name, const Commitment& commitment
 }
 
 Status check_list(const std::string& path, const Arguments& arguments, io::Output& output) {
-  for (const char* name : {"json", "dump", "matrix"}) arguments.allow(name, false, "does not go with --check");
+  for (const char* name : {"json", "dump"}) arguments.allow(name, false, "does not go with --check");
+  arguments.allow("matrix", false, "does not go with --check: for matrices, check a list made with --json");
   arguments.allow("check", arguments.operands().empty(), "takes its files from the list");
   Devices devices(arguments);
   // The first line says which kind of list it is.
   std::optional<Entry> text_rules;
   u64 entries = 0;
   u64 failures = 0;
-  Status status = Status::done;
+  u64 malformed = 0;
   const auto check_line = [&](const io::Line& line) {
     if (io::trim(line.text).empty()) return;
     if (entries == 0 && io::trim(line.text).starts_with('{')) {
@@ -131,7 +134,7 @@ Status check_list(const std::string& path, const Arguments& arguments, io::Outpu
       output.flush();
     } catch (const InvalidArgument& error) {
       tell(concat(path, ": line ", line.number, ": ", error.what()));
-      status = Status::bad_input;
+      if (++malformed == entries && entries == most_malformed_at_start) refuse("this is no list of roots");
     }
   };
   with_file(path, [&](const io::InputFile& file) {
@@ -139,7 +142,7 @@ Status check_list(const std::string& path, const Arguments& arguments, io::Outpu
     if (entries == 0) refuse("the list has no roots");
   });
   if (failures > 0) tell(concat(failures, " of ", entries, " did not match"));
-  return std::max(status, failures > 0 ? Status::wrong : Status::done);
+  return malformed > 0 ? Status::bad_input : failures > 0 ? Status::wrong : Status::done;
 }
 
 }  // namespace merklize::cli

@@ -19,31 +19,31 @@ constexpr std::string_view exit_statuses =
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
-void print_overview(std::string_view program, std::span<const Command> commands, io::Output& output) {
+void print_overview(const Program& program, io::Output& output) {
   output << "Merkle trees on a GPU or a CPU: roots, proofs and their verification.\n\nUsage:\n";
-  for (const Command& command : commands)
-    output << concat("  ", program, " ", command.name, " ", command.usage, "\n      ", command.summary, "\n");
-  output << concat("  ", program, " COMMAND --help\n  ", program, " --version\n\nExamples:\n");
-  for (const Command& command : commands) output << command.examples.substr(0, command.examples.find('\n') + 1);
-  output << "\nNo FILE, or -, is standard input." << exit_statuses;
+  for (const Command& command : program.commands)
+    output << concat("  ", program.name, " ", command.name, " ", command.usage, "\n      ", command.summary, "\n");
+  output << concat("  ", program.name, " COMMAND --help\n  ", program.name, " --version\n\nExamples:\n");
+  for (const Command& command : program.commands) output << command.examples.substr(0, command.examples.find('\n') + 1);
+  output << "\n" << program.note << exit_statuses;
 }
 
-Status dispatch(std::string_view program, std::span<const Command> commands, std::span<const std::string> words,
-                io::Output& output) {
-  if (words.empty()) refuse("which command? See ", program, " --help");
+Status dispatch(const Program& program, std::span<const std::string> words, io::Output& output) {
+  if (words.empty()) refuse("which command? See ", program.name, " --help");
   if (words[0] == "--version") {
-    output << concat(program, " ", MERKLIZE_VERSION, "\n");
+    output << concat(program.name, " ", MERKLIZE_VERSION, "\n");
     return Status::done;
   }
   if (asks_for_help(words[0]) || words[0] == "help") {
-    print_overview(program, commands, output);
+    print_overview(program, output);
     return Status::done;
   }
-  const auto command = std::ranges::find(commands, words[0], &Command::name);
-  if (command == commands.end()) refuse("there is no command ", io::quote(words[0]), ": see ", program, " --help");
+  const auto command = std::ranges::find(program.commands, words[0], &Command::name);
+  if (command == program.commands.end())
+    refuse("there is no command ", io::quote(words[0]), ": see ", program.name, " --help");
   if (std::none_of(words.begin(), std::ranges::find(words, "--"), asks_for_help))
     return command->run(Arguments(words.subspan(1), command->groups), output);
-  output << concat("Usage: ", program, " ", command->name, " ", command->usage, "\n\n", command->summary, "\n",
+  output << concat("Usage: ", program.name, " ", command->name, " ", command->usage, "\n\n", command->summary, "\n",
                    describe_options(command->groups), "\nExamples:\n", command->examples, exit_statuses);
   return Status::done;
 }
@@ -76,12 +76,12 @@ std::pair<std::string, std::string> listing_around(const std::string& name) {
   return {escaped == name ? "" : "\\", concat("  ", escaped, "\n")};
 }
 
-int run_program(std::string_view program, std::span<const Command> commands, std::span<const std::string> words) try {
+int run_program(const Program& program, std::span<const std::string> words) try {
   // A closed pipe or a size limit is then an error of write(), which gets its message.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   io::Output output(STDOUT_FILENO, "standard output");
-  const Status status = dispatch(program, commands, words, output);
+  const Status status = dispatch(program, words, output);
   output.flush();
   return static_cast<int>(status);
 } catch (const std::exception& error) {

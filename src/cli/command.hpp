@@ -20,6 +20,13 @@ struct Command {
   std::function<Status(const Arguments&, io::Output&)> run;
 };
 
+struct Program {
+  std::string_view name;
+  std::vector<Command> commands;
+  /// A line for the end of its help.
+  std::string_view note;
+};
+
 Command root_command();
 Command prove_command();
 Command verify_command();
@@ -40,6 +47,6 @@ Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
 std::pair<std::string, std::string> listing_around(const std::string& name);
 
 /// Runs the command that `words` name, or prints help, and gives the exit status.
-int run_program(std::string_view program, std::span<const Command> commands, std::span<const std::string> words);
+int run_program(const Program& program, std::span<const std::string> words);
 
 }  // namespace merklize::cli

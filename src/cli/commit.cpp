@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <set>
 
 #include "cli/progress.hpp"
 #include "cli/whole_tree.hpp"
 #include "core/checks.hpp"
+#include "io/proof_file.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -20,7 +22,11 @@ Committed stream(const Input& input, const Scheme& scheme, const Reading& readin
     tree.write(input.counted([&](u64 bytes) { total += bytes; }));
     row_bytes = total % reading.leaf_bytes == 0 ? reading.leaf_bytes : any_length;
   } else {
+    const std::set opened(indices.begin(), indices.end());
+    u64 index = 0;
+    u64 opened_bytes = 0;
     read_list(input, scheme, reading, [&](ByteView leaf) {
+      if (opened.contains(index++)) io::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
       row_bytes = row_bytes.value_or(leaf.size()) == leaf.size() ? leaf.size() : any_length;
       tree.add_leaf(leaf);
     });

@@ -1,9 +1,17 @@
 #include "cli/dump.hpp"
 
+#include <array>
+#include <filesystem>
+
 #include "io/text.hpp"
 
 namespace merklize::cli {
 namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view standard_format = R"("standard-v1")";
+constexpr std::string_view simple_format = R"("simple-v1")";
 
 std::string quoted_hex(ByteView digest) { return concat("\"0x", to_hex(digest), "\""); }
 
@@ -28,9 +36,25 @@ void write_nodes(const WholeTree& tree, io::Output& output) {
 
 }  // namespace
 
+void check_dump_path(const std::string& dump_path, const std::string& input_path) {
+  std::error_code missing;
+  if (dump_path == "-" || fs::equivalent(dump_path, "/dev/stdout", missing))
+    refuse("--dump takes a file of its own, since standard output has the root");
+  if (fs::equivalent(dump_path, input_path == "-" ? "/dev/stdin" : input_path, missing))
+    refuse("--dump would overwrite the input");
+  if (!fs::is_regular_file(dump_path, missing)) return;
+  with_file(dump_path, [](const io::InputFile& file) {
+    std::array<u8, 128> room{};
+    const std::string_view start = io::text_of(ByteView(room).first(io::Reader(file.input()).read(room)));
+    const auto names = [&](std::string_view format) { return start.find(format) != std::string_view::npos; };
+    if (!start.empty() && !names(standard_format) && !names(simple_format))
+      refuse("--dump replaces only an earlier dump, and this is none: name another file, or delete it first");
+  });
+}
+
 void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output) {
   const bool is_simple = tree.commitment().scheme.prehashed;
-  output << "{\n  \"format\": " << (is_simple ? R"("simple-v1")" : R"("standard-v1")");
+  output << "{\n  \"format\": " << (is_simple ? simple_format : standard_format);
   if (!is_simple) {
     output << ",\n  \"leafEncoding\": [";
     for (std::size_t i = 0; i < types.size(); ++i) output << (i == 0 ? "" : ", ") << io::json_string(types[i].name);

@@ -6,6 +6,9 @@
 
 namespace merklize::cli {
 
+/// Throws if a dump there would destroy anything but an earlier dump.
+void check_dump_path(const std::string& dump_path, const std::string& input_path);
+
 /// The tree's nodes have been fetched. `values` are those of the CSV, unless the leaves are prehashed.
 void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output);
 

@@ -36,7 +36,10 @@ void read_list(const Input& input, const Scheme& scheme, const Reading& reading,
 
 Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& reading, Values* values) {
   if (!reading.matrices.empty()) {
-    for (const MatrixFile& file : reading.matrices) add_matrix(file, false);
+    for (const MatrixFile& file : reading.matrices) {
+      add_matrix(file, false);
+      if (matrices_.back().rows == 0) refuse(file.path, ": the matrix has no rows");
+    }
   } else if (reading.input == InputKind::chunks) {
     add_matrix({path, reading.leaf_bytes}, scheme.rules().needs != Needs::shape && !scheme.prehashed);
   } else {

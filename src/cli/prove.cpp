@@ -34,6 +34,7 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
   const Reading reading = parse_reading(arguments, scheme);
   const std::vector<u64> indices = parse_indices(arguments);
   if (indices.empty() != arguments.has("all")) refuse("prove takes either --index or --all");
+  arguments.allow("solidity", scheme.digest_bytes() == 32, "prints a bytes32[], so it needs digests of 32 bytes");
   const std::string path = arguments.has("matrix") ? input_names(arguments)[0] : arguments.only_operand();
   // All chunks but the last are whole, and hex doubles them.
   const u64 distinct = std::set(indices.begin(), indices.end()).size();

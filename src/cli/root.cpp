@@ -1,5 +1,3 @@
-#include <filesystem>
-
 #include "cli/check.hpp"
 #include "cli/command.hpp"
 #include "cli/commit.hpp"
@@ -10,9 +8,7 @@ namespace {
 
 Commitment commit_and_dump(const std::string& path, const std::string& dump_path, const Scheme& scheme,
                            const Reading& reading, Devices& devices) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(path == "-" ? "/dev/stdin" : path, dump_path, missing))
-    refuse("--dump would overwrite the input");
+  check_dump_path(dump_path, path);
   Values values;
   const Leaves leaves(path, scheme, reading, &values);
   WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
@@ -29,7 +25,6 @@ Status run_root(const Arguments& arguments, io::Output& output) {
   const std::optional<std::string> dump_path = arguments.text("dump");
   arguments.allow("dump", scheme.format == Format::openzeppelin, "goes only with --scheme openzeppelin");
   arguments.allow("dump", names.size() == 1, "takes one input");
-  arguments.allow("dump", dump_path != "-", "takes a file, since standard output has the root");
   Devices devices(arguments);
 
   return for_each_file(names, output, [&](const std::string& name) {

@@ -96,7 +96,8 @@ std::optional<std::string> compare_with_file(const Commitment& commitment, const
                 [&wanted, index = u64{0}](ByteView leaf) mutable { wanted.meet(index++, leaf); });
     }
   });
-  return wanted.difference(path);
+  const bool has_chunks = reading.input == InputKind::chunks;
+  return wanted.difference(has_chunks ? concat(path, ", read in chunks of ", reading.leaf_bytes, " bytes") : path);
 }
 
 }  // namespace merklize::cli

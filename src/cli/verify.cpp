@@ -35,6 +35,17 @@ Commitment parse_commitment(const Arguments& arguments) {
   return commitment;
 }
 
+/// A trusted shape of one matrix says how long a file's chunks are.
+Reading parse_file_reading(const Arguments& arguments, const Commitment& commitment) {
+  Reading reading = parse_reading(arguments, commitment.scheme);
+  const u64 row_bytes = commitment.shape.size() == 1 ? commitment.shape[0].row_bytes : any_length;
+  if (row_bytes == 0 || row_bytes > max_stream_leaf_bytes) return reading;
+  arguments.allow("leaf-size", reading.leaf_bytes == row_bytes,
+                  concat("contradicts --shape, whose rows are ", row_bytes, " bytes"));
+  reading.leaf_bytes = row_bytes;
+  return reading;
+}
+
 /// A position says which leaf was proved. Without one, only the whole leaf does.
 std::string show_bytes(ByteView bytes, bool is_named) {
   if (is_named && bytes.size() > most_bytes_shown)
@@ -101,7 +112,7 @@ Status run_verify(const Arguments& arguments, io::Output& output) try {
   const std::optional<std::string> file = arguments.text("file");
   arguments.allow("matrix", !file, "takes the place of --file");
   std::optional<Reading> reading;
-  if (file || arguments.has("matrix")) reading = parse_reading(arguments, commitment.scheme);
+  if (file || arguments.has("matrix")) reading = parse_file_reading(arguments, commitment);
   for (const auto& [name, values] : arguments.values_in(reading_options()))
     arguments.allow(name, reading || name == "types", "says how to read --file, and there is none");
   if (proof_path == "-" && reading &&

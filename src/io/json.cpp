@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/lines.hpp"
 #include "io/text.hpp"
 #include "merklize/error.hpp"
 
@@ -59,7 +60,10 @@ std::string write_record(const RootRecord& record) {
                        {"keyed", record.is_keyed},
                        {"rules", from_options(record.rules)},
                        {"reading", from_options(record.reading)}};
-  return object.dump() + '\n';
+  const std::string line = object.dump();
+  if (line.size() > max_line_bytes)
+    refuse("the record would be longer than the ", max_line_bytes, " bytes that --check reads: lower --cap-height");
+  return line + '\n';
 }
 
 RootRecord read_record(std::string_view line) try {

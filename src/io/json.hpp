@@ -28,7 +28,7 @@ struct RootRecord {
   OptionValues reading;
 };
 
-/// One line.
+/// One line. Throws InvalidArgument if it is too long to be read back.
 std::string write_record(const RootRecord& record);
 /// Throws InvalidArgument.
 RootRecord read_record(std::string_view line);

@@ -65,6 +65,7 @@ void write_whole_file(const std::string& path, const std::function<void(Output&)
   const int descriptor =
       open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? existing.st_mode & 0777 : 0666);
   if (descriptor < 0) fail_to_write(path);
+  if (exists) fchmod(descriptor, existing.st_mode & 0777);  // which the umask has narrowed
   try {
     write_and_close(descriptor, path, true, write);
     if (std::rename(partial.c_str(), target.c_str()) != 0) fail_to_write(path);

@@ -81,7 +81,7 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool start_object(std::size_t /*size*/) override { return depth_++ == 0 || wrong_type(); }
-  bool end_object() override { return true; }
+  bool end_object() override { return has_ended_ = true; }
 
   bool key(string_t& name) override {
     const auto index = static_cast<std::size_t>(std::ranges::find(fields, name, &FieldRule::name) - fields.begin());
@@ -140,6 +140,7 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
 
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const nlohmann::json::exception& /*error*/) override {
+    if (has_ended_) malformed("more follows the proof, at byte ", position, ": verify takes one proof at a time");
     malformed("it is not one JSON object in UTF-8: the trouble is at byte ", position);
   }
 
@@ -182,6 +183,7 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
   std::bitset<fields.size()> seen_;
   Field field_ = Field::format;
   int depth_ = 0;
+  bool has_ended_ = false;
   u64 sibling_bytes_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/devices.hpp"
 #include "cli/leaves.hpp"
+#include "core/frontier.hpp"
 #include "io/proof_file.hpp"
 #include "merklize/mpi.hpp"
 
@@ -16,11 +17,17 @@ bool is_first_rank() {
   return rank == 0;
 }
 
+Scheme parse_scheme_that_splits(const Arguments& arguments) {
+  const Scheme scheme = parse_scheme(arguments);
+  check_splits(scheme);
+  return scheme;
+}
+
 /// What one rank has made ready.
 class Job {
  public:
   explicit Job(const Arguments& arguments)
-      : scheme(parse_scheme(arguments)),
+      : scheme(parse_scheme_that_splits(arguments)),
         options{parse_reading(arguments, scheme).leaf_bytes, parse_indices(arguments)},
         path(arguments.only_operand()),
         devices(arguments) {
@@ -90,8 +97,10 @@ std::vector<Command> commands() {
 int main(int argc, char** argv) {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  const int status = merklize::cli::run_program("merklize-mpi", merklize::cli::commands(),
-                                                std::vector<std::string>(argv + 1, argv + argc));
+  const merklize::cli::Program program{
+      "merklize-mpi", merklize::cli::commands(),
+      "FILE is a regular file that every rank can read. The schemes are counted, plain and rfc6962."};
+  const int status = merklize::cli::run_program(program, std::vector<std::string>(argv + 1, argv + argc));
   // A failure may be this rank's alone, such as its own bad usage, and the others must not wait for it.
   if (status != 0) MPI_Abort(MPI_COMM_WORLD, status);
   MPI_Finalize();

@@ -70,6 +70,29 @@ class Files(CommandTest):
         self.fails(2, "--json", "root", "--scheme", "rfc6962", "--prehashed", "--check", "text")
         self.assertEqual(self.output("root", "--check", "json", status=1), "file: FAILED\n")
 
+    def test_the_schemes_that_each_kind_of_list_serves(self):
+        for scheme in ("counted", "plain", "plonky3", "winterfell", "stwo", "openzeppelin", "rfc6962"):
+            rules = ["--scheme", scheme]
+            rules += ["--prehashed", "--input", "chunks"] if scheme == "openzeppelin" else ["--leaf-size", 32]
+            self.write("file", DATA[:128])
+            self.write("text", self.output("root", *rules, "file"))
+            self.write("json", self.output("root", *rules, "--json", "file"))
+            if scheme in ("counted", "rfc6962"):
+                self.assertEqual(self.output("root", *rules, "--check", "text"), "file: OK\n")
+            else:
+                self.fails(2, "--json", "root", *rules, "--check", "text")
+            self.assertEqual(self.output("root", "--check", "json"), "file: OK\n")
+            self.write("file", DATA[1:129])
+            self.assertEqual(self.output("root", "--check", "json", status=1), "file: FAILED\n")
+
+    def test_a_file_that_is_no_list_is_not_read_to_its_end(self):
+        errors = self.call("root", "--check", self.write("list", "1\n" * 1000), status=2).stderr.splitlines()
+        self.assertEqual(errors[10:], [b"merklize: list: this is no list of roots"])
+
+    def test_no_record_is_too_long_to_check(self):
+        rules = ["--scheme", "plain", "--leaf-size", 1, "--cap-height", 18]
+        self.fails(2, "lower --cap-height", "root", "--json", *rules, input=bytes(1 << 18))
+
     def test_a_json_list_records_the_rules_but_never_the_key(self):
         key = "5e" * 32
         matrices = ["--matrix", self.write("m:1", DATA[:64]) + ":8", "--matrix", self.write("2", DATA[:32]) + ":4"]
@@ -99,6 +122,8 @@ class Files(CommandTest):
             pipe_peak, proof = self.peak_and_output("prove", "--index", 1 << 22, stdin=cat.stdout)
         if DEVICE == "cpu":
             self.assertLess(max(peak, pipe_peak), 256 * MIB)
+        else:
+            self.assertEqual(listing, self.output("root", "--device", "cpu", "large"))
         self.assertEqual(json.loads(proof)["leaves"], ["00" * 1023 + "01"])
         self.call("verify", "--root", listing[:64], "--file", "large", self.write("proof.json", proof))
 

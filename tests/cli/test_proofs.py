@@ -39,6 +39,8 @@ class ProofFiles(CommandTest):
             ("leaf_count", [5]),
             ("leaf_count", None),
             ("indices", 1),
+            ("indices", [2**64, 4]),
+            ("indices", [-1, 4]),
             ("indices", [[1], 4]),
             ("indices", [True, 4]),
             ("indices", {}),
@@ -58,6 +60,9 @@ class ProofFiles(CommandTest):
         for text in texts:
             with self.subTest(text[-80:]):
                 self.fails(1, "malformed proof", *self.verify, input=text.encode())
+
+    def test_one_proof_at_a_time(self):
+        self.fails(1, "one proof at a time", *self.verify, input=self.output("prove", "--all", "data").encode())
 
     def test_wrong_proofs(self):
         for key, value, message in [
@@ -84,6 +89,8 @@ class ProofFiles(CommandTest):
         self.fails(1, "at most 134217728 bytes", *self.verify, self.sparse("huge", 1 << 40), **tight)
         self.fails(1, "must be a list", *self.verify, input=b'{"indices": ' + b"[" * (50 * MIB), **tight)
         self.fails(1, "at most 1048576 leaves", *self.verify, input=b'{"leaves": [' + b'"",' * (20 * MIB), **tight)
+        vast = json.dumps({**self.proof, "leaf_count": 2**64 - 1})
+        self.fails(1, "invalid proof", *self.verify, input=vast.encode(), **tight)
         for kind in (["lines"], ["hex"], ["csv", "--types", "bool"]):
             self.fails(
                 2,
@@ -101,6 +108,25 @@ class ProofFiles(CommandTest):
         many = ["--leaf-size", 16 * MIB, "--index", "0,1,2,3,4,5"]
         self.fails(2, "prove fewer leaves", "prove", "--device", "cpu", *many, "huge", **tight)
         self.fails(3, "out of memory", "root", "--device", "cpu", "--scheme", "plonky3", "huge", **tight)
+
+    def test_a_list_is_refused_at_the_line_that_overfills_its_proof(self):
+        lines = (b"x" * (15 * MIB) + b"\n") * 6
+        words = ["prove", "--device", "cpu", "--input", "lines", "--index", "0,1,2,3,4,5"]
+        self.fails(2, "line 5: a proof file holds at most", *words, input=lines)
+
+    def test_a_trusted_shape_says_how_to_cut_the_file(self):
+        reading = ["--scheme", "plonky3", "--leaf-size", 50, "data"]
+        self.prove(*reading, "--index", 5)
+        verify = ["verify", "--scheme", "plonky3", "--shape", "100x50", "--root", self.root(*reading), "proof.json"]
+        self.call(*verify, "--file", "data")
+        self.fails(2, "contradicts --shape", *verify, "--file", "data", "--leaf-size", 100)
+        self.fails(1, "of other, read in chunks of 50 bytes", *verify, "--file", self.write("other", DATA[1:]))
+
+    def test_rows_are_not_reported_against_a_count(self):
+        rules = ["--scheme", "plain", "--matrix", "data:8", "--matrix", "data:8"]
+        self.prove(*rules, "--index", 1)
+        verdict = self.output("verify", *rules[:2], "--leaves", 625, "--root", self.root(*rules), "proof.json")
+        self.assertEqual(verdict, f"valid: leaf 1 of 625: 0x{DATA[8:16].hex() * 2}\n")
 
     def test_the_leaves_must_be_the_files(self):
         self.call(*self.verify, "--file", "data", "proof.json")

@@ -1,5 +1,6 @@
 """Options that do not go together, help, devices, and output that cannot be written."""
 
+import json
 import os
 import resource
 import shlex
@@ -43,6 +44,14 @@ REFUSED = {
     f"root {CSV} --header --no-header data": "contradicts",
     f"root {CSV} --columns a data": "1 names",
     f"root {CSV} --dump data data": "overwrite the input",
+    f"root {CSV} --dump data other": "replaces only an earlier dump",
+    f"root {CSV} --dump - data": "standard output has the root",
+    f"root {CSV} --dump --json data": "--dump needs a value",
+    "root --scheme openzeppelin --input hex data": "or --prehashed",
+    "root --scheme openzeppelin --input lines data": "or --prehashed",
+    "root --scheme openzeppelin --input chunks data": "or --prehashed",
+    "root --matrix /dev/null:4": "has no rows",
+    "prove --index 0 --solidity --hash blake3-192 data": "digests of 32 bytes",
     "root --dump tree.json data": "only with --scheme openzeppelin",
     "root --matrix data": "FILE:ROW_BYTES",
     "root --matrix data:0": "FILE:ROW_BYTES",
@@ -131,8 +140,18 @@ class Usage(CommandTest):
 
     def test_a_dump_appears_whole_or_not_at_all(self):
         self.write("list.csv", "".join(f"0x{number:040x},{number}\n" for number in range(50)))
-        self.write("tree.json", "as it was")
+        earlier = '{"format":"standard-v1"}'
+        self.write("tree.json", earlier)
         words = ["root", *CSV.split(), "--device", "cpu", "--dump", "tree.json", "list.csv"]
         self.fails(3, "cannot write tree.json", *words, preexec_fn=limit(resource.RLIMIT_FSIZE, 1000))
-        self.assertEqual((self.folder / "tree.json").read_text(), "as it was")
+        self.assertEqual((self.folder / "tree.json").read_text(), earlier)
         self.assertEqual(sorted(os.listdir(self.folder)), ["data", "list.csv", "tree.json"])
+        (self.folder / "tree.json").chmod(0o664)
+        self.call(*words, umask=0o077)
+        self.assertEqual(len(json.loads((self.folder / "tree.json").read_text())["values"]), 50)
+        self.assertEqual((self.folder / "tree.json").stat().st_mode & 0o777, 0o664)
+
+    def test_a_dump_does_not_replace_standard_output(self):
+        with open(self.folder / "log", "wb") as log:
+            words = ["root", *CSV.split(), "--dump", "/dev/stdout"]
+            self.fails(2, "standard output has the root", *words, input=f"0x{1:040x},1".encode(), stdout=log)
