@@ -11,13 +11,20 @@ target_compile_options(merklize-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 merklize_use_gpu(merklize-tests)
 if(MERKLIZE_HAS_GPU)
   target_sources(merklize-tests PRIVATE gpu_test.cpp own_kernel.cu support/gpu_backend.cpp)
+  add_library(merklize-manual OBJECT manual.cpp)
+  merklize_configure(merklize-manual)
+  merklize_use_gpu(merklize-manual)
 endif()
+
+add_test(NAME hash.wrong_words COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -DWRONG_WORDS
+                                       -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/wrong_words.cpp)
+set_tests_properties(hash.wrong_words PROPERTIES PASS_REGULAR_EXPRESSION "words must be the hash's own")
 
 include(GoogleTest)
 gtest_discover_tests(merklize-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-foreach(suite IN ITEMS files lists mpi proofs usage vectors)
+foreach(suite IN ITEMS files lists manual mpi proofs usage vectors)
   add_test(NAME cli.${suite} COMMAND Python3::Interpreter -B -m unittest -v test_${suite}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${suite} PROPERTIES

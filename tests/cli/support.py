@@ -16,6 +16,17 @@ PROGRAM = os.path.abspath(os.environ.get("MERKLIZE", PROJECT / "build/merklize")
 DEVICE = os.environ.get("MERKLIZE_DEVICE", "cpu")
 MIB = 1 << 20
 
+MPI_PROGRAM = PROGRAM + "-mpi"
+# Open MPI must be told to let root run it, and to put more ranks than cores on a machine.
+MPI_ENVIRONMENT = {
+    **os.environ,
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_pml": "ob1",
+}
+
 # A sanitizer's own memory hides the program's.
 measures_memory = unittest.skipIf(os.environ.get("MERKLIZE_SANITIZE"), "a sanitizer is on")
 

@@ -5,18 +5,7 @@ import random
 import subprocess
 import unittest
 
-from support import DEVICE, PROGRAM, CommandTest
-
-MPI_PROGRAM = PROGRAM + "-mpi"
-# Open MPI must be told to let root run it, and to put more ranks than cores on a machine.
-ENVIRONMENT = {
-    **os.environ,
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_pml": "ob1",
-}
+from support import DEVICE, MPI_ENVIRONMENT, MPI_PROGRAM, CommandTest
 
 
 @unittest.skipUnless(os.path.exists(MPI_PROGRAM), "this build has no MPI")
@@ -29,7 +18,7 @@ class Ranks(CommandTest):
         return subprocess.run(
             ["mpirun", *map(str, words[1:])],
             cwd=self.folder,
-            env=ENVIRONMENT,
+            env=MPI_ENVIRONMENT,
             check=False,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -59,6 +48,7 @@ class Ranks(CommandTest):
             (["root", "missing"], 2, "rank 2: missing: No such file"),
             (["root", "other"], 2, "ranks 0 and 2 differ"),
             (["root", "--hash", "sha256", "data"], 2, "ranks 0 and 2 differ"),
+            (["root", "--scheme", "openzeppelin", "data"], 2, "not in a stream or in shards"),
             (["root", "--device", "gpu:99", "data"], 3, "rank 2: "),
             (["root", "--nonsense", "data"], 2, "no option --nonsense"),
         ]:
