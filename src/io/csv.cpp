@@ -1,6 +1,7 @@
 #include "io/csv.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -20,6 +21,13 @@ std::string describe(const CsvRow& row) {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+/// What programs write where a value is missing, a spreadsheet's #N/A and #REF! among them.
+bool marks_no_value(std::string_view text) {
+  constexpr std::array words = {"n/a", "na", "nan", "null", "none", "undefined", "inf", "infinity"};
+  return std::ranges::count(words, lower_case(text)) > 0 ||
+         (text.size() > 1 && text[0] == '#' && !has_any(text, 'a', 'z'));
+}
+
 /// Whether a typed cell is a value, or a damaged one, and so not the name of a column.
 bool looks_like_value(const AbiType& type, std::string_view text) {
   constexpr std::size_t telling_run = 16;
@@ -28,8 +36,7 @@ bool looks_like_value(const AbiType& type, std::string_view text) {
   if (type.kind == AbiType::Kind::boolean && (lower_case(text) == "true" || lower_case(text) == "false")) return true;
   const std::string_view before_digits(text.begin(), std::ranges::find_if(text, is_digit));
   if (before_digits != text && !has_any(lower_case(before_digits), 'a', 'z')) return true;
-  // A spreadsheet's error, such as #N/A or #REF!
-  if (text.size() > 1 && text[0] == '#' && !has_any(text, 'a', 'z')) return true;
+  if (marks_no_value(text)) return true;
   const auto is_hex = [](char c, bool /*wanted*/) { return hex_digits.find(c) != std::string_view::npos; };
   return std::search_n(text.begin(), text.end(), telling_run, true, is_hex) != text.end();
 }
@@ -139,7 +146,7 @@ class Table {
       encode_row(options_.types, values_, leaf_);
       sink_.row(leaf_, values_);
     } catch (const BadValue& error) {
-      const bool may_be_name = may_be_header && !looks_like_value(options_.types[error.field], values_[error.field]);
+      const bool may_be_name = may_be_header && !has_any(values_[error.field].substr(0, 1), '0', '9');
       refuse("line ", row.line, ", column ", columns_[error.field] + 1, ": ", error.what(),
              may_be_name ? ". If this row is a header, pass --header" : "");
     } catch (const InvalidArgument& error) {

@@ -121,7 +121,7 @@ class Lists(CommandTest):
 
     def test_a_damaged_amount_beside_a_name_is_no_header(self):
         names = csv("string,uint256")
-        for amount in ("#N/A", "#DIV/0!", "#ЗНАЧ!", "$1k"):
+        for amount in ("#N/A", "#DIV/0!", "#ЗНАЧ!", "$1k", "NaN", "n/a", "NULL"):
             self.fails(2, f'line 1, column 2: "{amount}"', "root", *names, input=f"alice,{amount}\nbob,7\n".encode())
         for header in ("name,#", "name,# of tokens", "name,uint256", "name,Round 2"):
             self.assertEqual(self.values("string,uint256", f"{header}\nbob,7\n"), [["bob", "7"]])
