@@ -7,40 +7,22 @@
 #include <vector>
 
 #include "core/with_hash.hpp"
+#include "cpu/stagers.hpp"
 
 namespace merklize::cpu {
 namespace {
 
-/// Gathers each lane's message with the reader that the GPU uses.
-class ReaderStager final : public Stager {
- public:
-  ReaderStager(LaneJob& job, const HashFunction& function)
-      : lanes_(job.lanes), read_(with_hash(function.id, []<class H>(const H&) { return &read<H::block_bytes>; })) {
-    for (unsigned lane = 0; lane < lanes_; ++lane) job.from[lane] = blocks_[lane].data();
-    job.stager = this;
+/// Sets each lane's reader where its hashing begins, and the length of what follows.
+void start_readers(ReaderStager& stager, const RowsJob& job, std::span<const u64> indices, LaneJob& lanes) {
+  for (unsigned lane = 0; lane < lanes.lanes; ++lane) {
+    const u64 leaf = job.until == nullptr ? indices[lane] : first_leaf_of_row(indices[lane], job.until->lift);
+    MessageReader& reader = stager.reader(lane) = {job.feed.segments().data(), job.message, job.tree, leaf};
+    lanes.bytes = (job.until == nullptr ? reader.length() : job.until->bytes) - lanes.resumed_bytes;
+    if (job.resumed == nullptr) continue;
+    reader.skip(lanes.resumed_bytes);
+    lanes.states[lane] = job.scratch + (job.resumed->offset + lifted_row(leaf, job.resumed->lift)) * sizeof(Chain);
   }
-
-  MessageReader& reader(unsigned lane) { return readers_[lane]; }
-
-  void stage(u32 bytes) override {
-    for (unsigned lane = 0; lane < lanes_; ++lane) read_(readers_[lane], blocks_[lane].data(), bytes);
-  }
-
- private:
-  static constexpr unsigned max_block_bytes = std::ranges::max(all_hashes, {}, &HashInfo::block_bytes).block_bytes;
-
-  template <unsigned BlockBytes>
-  static void read(MessageReader& reader, u8* to, u32 bytes) {
-    Array<u32, BlockBytes / 4> block;
-    reader(block, bytes);
-    std::memcpy(to, &block, sizeof block);
-  }
-
-  unsigned lanes_;
-  void (*read_)(MessageReader&, u8*, u32);
-  std::array<MessageReader, max_lanes> readers_;
-  std::array<std::array<u8, max_block_bytes>, max_lanes> blocks_;
-};
+}
 
 }  // namespace
 
@@ -152,35 +134,32 @@ void BatchHasher::hash_pieces(LaneJob job, const LeafRule& rule) const {
 
 void BatchHasher::hash_group(const RowsJob& job, std::span<const u64> indices, u64 first, u8* to) const {
   const LeafRule& rule = job.feed.leaf_rule();
-  const Matrix& matrix = job.feed.segments()[job.message.first_segment].matrix;
+  const Segment& segment = job.feed.segments()[job.message.first_segment];
   LaneJob lanes;
   lanes.lanes = static_cast<unsigned>(indices.size());
   lanes.output_bytes = job.output_bytes;
   lanes.goal = job.until == nullptr ? Goal::output : Goal::state;
   lanes.resumed_bytes = job.resumed == nullptr ? 0 : job.resumed->bytes;
-  std::optional<ReaderStager> stager;
-  if (job.feed.plain_rows(job.message) == nullptr) stager.emplace(lanes, scheme_.hash);
+  for (unsigned lane = 0; lane < lanes.lanes; ++lane) lanes.to[lane] = to + (indices[lane] - first) * job.output_bytes;
 
-  for (unsigned lane = 0; lane < lanes.lanes; ++lane) {
-    lanes.to[lane] = to + (indices[lane] - first) * job.output_bytes;
-    if (!stager) {
-      const Row row = locate_row(matrix, job.tree, indices[lane]);
-      lanes.from[lane] = cell(matrix, row.offset, 0);
+  std::optional<ColumnStager> columns;
+  std::optional<ReaderStager> readers;
+  if (job.feed.plain_rows(job.message) != nullptr) {
+    for (unsigned lane = 0; lane < lanes.lanes; ++lane) {
+      const Row row = locate_row(segment.matrix, job.tree, indices[lane]);
+      lanes.from[lane] = cell(segment.matrix, row.offset, 0);
       lanes.bytes = row.bytes;
-      continue;
     }
-    const u64 leaf = job.until == nullptr ? indices[lane] : first_leaf_of_row(indices[lane], job.until->lift);
-    MessageReader& reader = stager->reader(lane) = {job.feed.segments().data(), job.message, job.tree, leaf};
-    lanes.bytes = (job.until == nullptr ? reader.length() : job.until->bytes) - lanes.resumed_bytes;
-    if (job.resumed == nullptr) continue;
-    reader.skip(lanes.resumed_bytes);
-    lanes.states[lane] = job.scratch + (job.resumed->offset + lifted_row(leaf, job.resumed->lift)) * sizeof(Chain);
+  } else if (ColumnStager::serves(job.message, segment)) {
+    columns.emplace(lanes, segment.matrix, job.tree, indices[0]);
+  } else {
+    start_readers(readers.emplace(lanes, scheme_.hash), job, indices, lanes);
   }
 
   const u64 chunk_bytes = info(scheme_.hash.id).chunk_bytes;
   if (rule.piece_bytes > 0) {
     hash_pieces(lanes, rule);
-  } else if (!stager && lanes.lanes < kernel_.lanes && chunk_bytes > 0 &&
+  } else if (lanes.stager == nullptr && lanes.lanes < kernel_.lanes && chunk_bytes > 0 &&
              lanes.bytes >= 2 * chunk_bytes * kernel_.lanes) {
     for (unsigned lane = 0; lane < lanes.lanes; ++lane)
       hash_long_message({lanes.from[lane], lanes.bytes}, {lanes.to[lane], job.output_bytes});
