@@ -1,4 +1,4 @@
-merklize_add_program(merklize-bench cases.cpp main.cpp measure.cpp on_cpu.cpp)
+merklize_add_program(merklize-bench cases.cpp input.cpp main.cpp measure.cpp on_cpu.cpp work.cpp)
 target_link_libraries(merklize-bench PRIVATE merklize::cpu nlohmann_json::nlohmann_json)
 merklize_use_gpu(merklize-bench)
 if(MERKLIZE_HAS_GPU)

@@ -1,11 +1,6 @@
 #include "cases.hpp"
 
-#include <algorithm>
-#include <cstring>
-
-#include "cpu/parallel.hpp"
-#include "merklize/cpu.hpp"
-#include "merklize/stream.hpp"
+#include "merklize/error.hpp"
 
 namespace merklize::bench {
 namespace {
@@ -88,33 +83,6 @@ std::vector<Hash> byte_hashes() {
   return hashes;
 }
 
-double count_blocks(Hash id, u64 bytes) {
-  const HashInfo& hash = info(id);
-  const u64 blocks = (bytes - (hash.pads ? 0 : 1)) / hash.block_bytes + 1;
-  const u64 parents = hash.chunk_bytes > 0 ? (bytes - 1) / hash.chunk_bytes : 0;
-  return static_cast<double>(blocks + parents);
-}
-
-/// For a matrix too large to hold twice: its rows are made as the CPU builder reads them.
-Bytes streamed_root(const Case& task) {
-  const Matrix& matrix = task.sources[0].view;
-  const auto make_rows = [&](u64 offset, std::span<u8> into) {
-    u64 row = offset / 4 / matrix.columns;
-    u64 column = offset / 4 % matrix.columns;
-    for (u64 at = 0; at < into.size(); at += 4) {
-      const u64 cell = (row * matrix.row_stride + column * matrix.column_stride) / 4;
-      const auto word = static_cast<u32>(random_word(cell / 2) >> (cell % 2 * 32));
-      std::memcpy(&into[at], &word, 4);
-      if (++column == matrix.columns) column = 0, ++row;
-    }
-    return u64{into.size()};
-  };
-  Device device = cpu::device();
-  Stream stream(task.scheme, device, {.leaf_bytes = 4 * matrix.columns});
-  stream.write({make_rows, bytes_of(matrix)});
-  return stream.finish().commitment.root;
-}
-
 }  // namespace
 
 u64 Case::input_bytes() const { return sources.back().offset + bytes_of(sources.back().view) * options.trees; }
@@ -132,29 +100,6 @@ Plan Case::plan() const {
     shape.push_back({view.rows >> view.log_rows_per_leaf, view.columns * view.element_bytes << view.log_rows_per_leaf});
   }
   return {scheme, shape, options};
-}
-
-Work work_of(const Plan& plan) {
-  const Hash hash = plan.scheme().hash.id;
-  Work work;
-  for (const Step& step : plan.steps()) {
-    const auto nodes = static_cast<double>(step.nodes);
-    u64 bytes = 0;
-    for (const unsigned i : plan.hashing_order().subspan(step.first_matrix, step.matrices))
-      bytes += plan.shape()[i].row_bytes;
-    if (bytes > 0 && !plan.scheme().prehashed) work.blocks += nodes * count_blocks(hash, bytes);
-    if (step.children > 0)
-      work.pairs +=
-          static_cast<double>(step.children / 2 + (bytes > 0 ? step.nodes : 0));  // NOLINT(bugprone-integer-division)
-  }
-  u64 shared = 0;
-  for (const SharedPrefix& prefix : plan.shared_prefixes()) {
-    work.blocks -=
-        count_blocks(hash, prefix.bytes - shared) * static_cast<double>(plan.leaves() - (plan.leaves() >> prefix.lift));
-    shared = prefix.bytes;
-  }
-  const auto trees = static_cast<double>(plan.trees());
-  return {work.blocks * trees, work.pairs * trees};
 }
 
 std::vector<Case> gpu_cases() {
@@ -190,31 +135,6 @@ std::vector<Case> cpu_cases() {
   for (const Hash hash : byte_hashes())
     cases.insert(cases.end(), {digests(hash, 20), rows(hash, 18, 256), columns(hash, 18, 256), rows(hash, 16, 1024)});
   return cases;
-}
-
-std::vector<u64> random_input(u64 bytes) {
-  constexpr u64 run = two_to(16);
-  std::vector<u64> words(bytes / 8 + 1);
-  parallel_for(words.size() / run + 1, 0, [&](u64 task, unsigned) {
-    for (u64 i = task * run; i < std::min<u64>(words.size(), (task + 1) * run); ++i) words[i] = random_word(i);
-  });
-  return words;
-}
-
-Bytes expected_roots(const Case& task) {
-  const Plan plan = task.plan();
-  const Matrix& first = task.sources[0].view;
-  const bool streams = task.scheme.format == Format::plain && plan.trees() == 1 && !task.options.top_layer &&
-                       first.element_bytes == 4 && !first.is_bit_reversed;
-  if (streams) return streamed_root(task);
-  const std::vector<u64> input = random_input(task.input_bytes());
-  const cpu::Tree tree(task.scheme, task.matrices(reinterpret_cast<const u8*>(input.data())), task.options);
-  Bytes roots;
-  for (u64 index = 0; index < plan.trees(); ++index) {
-    const ConstBuffer cap = plan.cap(tree.nodes(), index);
-    roots.insert(roots.end(), cap.data(), cap.data() + cap.size());
-  }
-  return roots;
 }
 
 }  // namespace merklize::bench

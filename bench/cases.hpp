@@ -1,4 +1,4 @@
-// What the benchmark builds, and how much hashing that takes.
+// What the benchmark builds.
 #pragma once
 
 #include <string>
@@ -28,30 +28,7 @@ struct Case {
   [[nodiscard]] Plan plan() const;
 };
 
-/// The hashing that a plan cannot do without.
-struct Work {
-  /// Blocks of rows, a compression or permutation each. What leaves share counts once.
-  double blocks = 0;
-  double pairs = 0;
-};
-
-Work work_of(const Plan& plan);
-
 std::vector<Case> gpu_cases();
 std::vector<Case> cpu_cases();
-
-/// Word `index` of the input, which every device can compute for itself (SplitMix64).
-MERKLIZE_INLINE u64 random_word(u64 index) {
-  u64 z = (index + 1) * 0x9e3779b97f4a7c15;
-  z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-  z = (z ^ z >> 27) * 0x94d049bb133111eb;
-  return z ^ z >> 31;
-}
-
-/// At least that many bytes of the input.
-std::vector<u64> random_input(u64 bytes);
-
-/// The roots of the case's trees from the CPU builder, joined.
-Bytes expected_roots(const Case& task);
 
 }  // namespace merklize::bench

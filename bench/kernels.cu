@@ -1,5 +1,5 @@
-#include "cases.hpp"
 #include "core/with_hash.hpp"
+#include "input.hpp"
 #include "kernels.hpp"
 #include "kernels/common.cuh"
 

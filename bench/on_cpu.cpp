@@ -1,9 +1,11 @@
 #include <stdexcept>
 
 #include "cases.hpp"
+#include "input.hpp"
 #include "measure.hpp"
 #include "merklize/cpu.hpp"
 #include "merklize/verify.hpp"
+#include "work.hpp"
 
 namespace merklize::bench {
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "cases.hpp"
+#include "input.hpp"
 #include "kernels.hpp"
 #include "measure.hpp"
 #include "merklize/cpu.hpp"
@@ -11,6 +12,7 @@
 #include "merklize/stream.hpp"
 #include "merklize/verify.hpp"
 #include "runtime.hpp"
+#include "work.hpp"
 
 namespace merklize::bench {
 namespace {

@@ -1,0 +1,17 @@
+// How much hashing a case takes.
+#pragma once
+
+#include "merklize/plan.hpp"
+
+namespace merklize::bench {
+
+/// The hashing that a plan cannot do without.
+struct Work {
+  /// Blocks of rows, a compression or permutation each. What leaves share counts once.
+  double blocks = 0;
+  double pairs = 0;
+};
+
+Work work_of(const Plan& plan);
+
+}  // namespace merklize::bench
