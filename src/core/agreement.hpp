@@ -1,4 +1,5 @@
-// What opened leaves must agree on. Each has an `index` and a `leaf`, and each check throws if they do not.
+// What opened leaves must agree on. Each has a `leaf` and an `index`, by which they ascend. A check throws if they do
+// not agree.
 #pragma once
 
 #include <algorithm>
@@ -12,13 +13,15 @@
 namespace merklize {
 
 template <class Opened>
-void check_repeat(const Opened& a, const Opened& b) {
-  if (a.index == b.index && !std::ranges::equal(a.leaf, b.leaf))
-    refuse("leaf ", a.index, " is given twice, with different values");
+void check_repeats(std::span<const Opened> opened) {
+  for (std::size_t i = 1; i < opened.size(); ++i) {
+    if (opened[i].index == opened[i - 1].index && !std::ranges::equal(opened[i].leaf, opened[i - 1].leaf))
+      refuse("leaf ", opened[i].index, " is given twice, with different values");
+  }
 }
 
 /// The rows of a shorter matrix, which hashing alone does not see to: an injected row is hashed once for all its
-/// leaves, and a dishonest builder can give each lifted leaf its own. The leaves ascend, and fit the shape.
+/// leaves, and a dishonest builder can give each lifted leaf its own. The leaves fit the shape.
 template <class Opened>
 void check_shared_rows(Matrices kind, u64 leaves, std::span<const MatrixShape> shape, std::span<const Opened> opened) {
   u64 offset = 0;

@@ -109,7 +109,7 @@ class Verifier {
   /// Sorts the leaves and drops repeats, which must agree.
   void put_in_order() {
     std::ranges::sort(known_, {}, &Known::index);
-    for (std::size_t i = 1; i < known_.size(); ++i) check_repeat(known_[i - 1], known_[i]);
+    check_repeats<Known>(known_);
     known_.erase(std::ranges::unique(known_, {}, &Known::index).begin(), known_.end());
   }
 

@@ -44,9 +44,7 @@ std::optional<std::string> disagreement(const Commitment& commitment, u64 leaves
   for (const u64 position : positions)
     queries.push_back({position, rows.subspan(queries.size() * row_bytes, row_bytes)});
   std::ranges::sort(queries, {}, &Query::index);
-  for (std::size_t i = 1; i < queries.size() && !commitment.scheme.rules().has_proof_flags; ++i) {
-    check_repeat(queries[i - 1], queries[i]);
-  }
+  if (!commitment.scheme.rules().has_proof_flags) check_repeats<Query>(queries);
   check_shared_rows<Query>(commitment.scheme.rules().matrices, leaves, commitment.shape, queries);
   return std::nullopt;
 } catch (const InvalidArgument& fault) {

@@ -11,42 +11,52 @@
 
 namespace merklize::cpu {
 
-inline constexpr unsigned max_block_bytes = std::ranges::max(all_hashes, {}, &HashInfo::block_bytes).block_bytes;
-
-using StagedBlocks = std::array<std::array<u8, max_block_bytes>, max_lanes>;
-
-/// Gathers each lane's message with the reader that the GPU uses.
-class ReaderStager final : public Stager {
- public:
-  ReaderStager(LaneJob& job, const HashFunction& function)
-      : lanes_(job.lanes), read_(with_hash(function.id, []<class H>(const H&) { return &read<H::block_bytes>; })) {
-    for (unsigned lane = 0; lane < lanes_; ++lane) job.from[lane] = blocks_[lane].data();
+/// Holds a block for each of a job's lanes, and points the job at them.
+class BlockStager : public Stager {
+ protected:
+  explicit BlockStager(LaneJob& job) : lanes_(job.lanes) {
+    for (unsigned lane = 0; lane < lanes_; ++lane) job.from[lane] = block(lane);
     job.stager = this;
   }
+  ~BlockStager() = default;
+
+  [[nodiscard]] unsigned lanes() const { return lanes_; }
+  u8* block(unsigned lane) { return blocks_[lane].data(); }
+
+ private:
+  static constexpr unsigned max_block_bytes = std::ranges::max(all_hashes, {}, &HashInfo::block_bytes).block_bytes;
+
+  unsigned lanes_;
+  std::array<std::array<u8, max_block_bytes>, max_lanes> blocks_;
+};
+
+/// Gathers each lane's message with the reader that the GPU uses.
+class ReaderStager final : public BlockStager {
+ public:
+  ReaderStager(LaneJob& job, const HashFunction& function)
+      : BlockStager(job), read_(with_hash(function.id, []<class H>(const H&) { return &read<H::block_bytes>; })) {}
 
   MessageReader& reader(unsigned lane) { return readers_[lane]; }
 
   void stage(u32 bytes) override {
-    for (unsigned lane = 0; lane < lanes_; ++lane) read_(readers_[lane], blocks_[lane].data(), bytes);
+    for (unsigned lane = 0; lane < lanes(); ++lane) read_(readers_[lane], block(lane), bytes);
   }
 
  private:
   template <unsigned BlockBytes>
   static void read(MessageReader& reader, u8* to, u32 bytes) {
-    Array<u32, BlockBytes / 4> block;
-    reader(block, bytes);
-    std::memcpy(to, &block, sizeof block);
+    Array<u32, BlockBytes / 4> words;
+    reader(words, bytes);
+    std::memcpy(to, &words, sizeof words);
   }
 
-  unsigned lanes_;
   void (*read_)(MessageReader&, u8*, u32);
   std::array<MessageReader, max_lanes> readers_;
-  StagedBlocks blocks_;
 };
 
 /// Gathers neighbouring rows of a column-major matrix of words. It takes a column at a time, since columns that lie a
 /// power of two apart would push each other out of the cache between one lane and the next.
-class ColumnStager final : public Stager {
+class ColumnStager final : public BlockStager {
  public:
   static bool serves(const Message& message, const Segment& segment) {
     const Matrix& matrix = segment.matrix;
@@ -56,9 +66,7 @@ class ColumnStager final : public Stager {
   }
 
   ColumnStager(LaneJob& job, const Matrix& matrix, u64 tree, u64 first_row)
-      : lanes_(job.lanes), matrix_(matrix), row_(locate_row(matrix, tree, first_row)) {
-    for (unsigned lane = 0; lane < lanes_; ++lane) job.from[lane] = blocks_[lane].data();
-    job.stager = this;
+      : BlockStager(job), matrix_(matrix), row_(locate_row(matrix, tree, first_row)) {
     job.bytes = row_.bytes;
   }
 
@@ -67,17 +75,15 @@ class ColumnStager final : public Stager {
       const u8* words = cell(matrix_, row_.offset, column_++);
       // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the matrix
       __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(words) + 64), 0, 2);
-      for (unsigned lane = 0; lane < lanes_; ++lane)
-        std::memcpy(&blocks_[lane][at], words + lane * sizeof(u32), sizeof(u32));
+      for (unsigned lane = 0; lane < lanes(); ++lane)
+        std::memcpy(block(lane) + at, words + lane * sizeof(u32), sizeof(u32));
     }
   }
 
  private:
-  unsigned lanes_;
   const Matrix& matrix_;
   Row row_;
   u32 column_ = 0;
-  StagedBlocks blocks_;
 };
 
 }  // namespace merklize::cpu

@@ -79,13 +79,12 @@ Bytes parse_bytes(const AbiType& type, std::string_view text) {
   const auto has_only = [&](std::string_view characters) {
     return text.find_first_not_of(characters) == std::string_view::npos;
   };
-  const bool starts_as_number = !text.empty() && text[0] >= '0' && text[0] <= '9';
-  if (starts_as_number && has_only("0123456789.,+-eE") && text.find_first_of("eE") != std::string_view::npos) {
+  if (starts_with_digit(text) && has_only("0123456789.,+-eE") && text.find_first_of("eE") != std::string_view::npos) {
     refuse(
         "it is in scientific notation, which may have lost digits: write them all, and keep the column as text in a "
         "spreadsheet");
   }
-  if (starts_as_number && has_only("0123456789.,' _"))
+  if (starts_with_digit(text) && has_only("0123456789.,' _"))
     refuse("it has a fraction or separators: write a whole number, in the smallest unit, in digits alone");
   refuse("it is not a whole number in decimal digits, or 0x and hex digits");
 }
@@ -109,10 +108,8 @@ Word parse_integer(const AbiType& type, std::string_view text) {
   if (is_negative) text.remove_prefix(1);
   std::string_view digits = text;
   const bool is_hex = !is_negative && remove_hex_prefix(digits);
-  const auto is_digit = [&](char c) {
-    return (c >= '0' && c <= '9') || (is_hex && (c | 0x20) >= 'a' && (c | 0x20) <= 'f');
-  };
-  if (digits.empty() || !std::ranges::all_of(digits, is_digit)) refuse_number(text);
+  const auto is_in_base = [&](char c) { return is_digit(c) || (is_hex && (c | 0x20) >= 'a' && (c | 0x20) <= 'f'); };
+  if (digits.empty() || !std::ranges::all_of(digits, is_in_base)) refuse_number(text);
   if (is_negative && type.kind == Kind::unsigned_integer) refuse("it is negative");
 
   // What is left fits in 512 bits, or is too long for 256.

@@ -19,8 +19,6 @@ std::string describe(const CsvRow& row) {
   return names;
 }
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 /// What programs write where a value is missing, a spreadsheet's #N/A and #REF! among them.
 bool marks_no_value(std::string_view text) {
   constexpr std::array words = {"n/a", "na", "nan", "null", "none", "undefined", "inf", "infinity"};
@@ -146,7 +144,7 @@ class Table {
       encode_row(options_.types, values_, leaf_);
       sink_.row(leaf_, values_);
     } catch (const BadValue& error) {
-      const bool may_be_name = may_be_header && !has_any(values_[error.field].substr(0, 1), '0', '9');
+      const bool may_be_name = may_be_header && !starts_with_digit(values_[error.field]);
       refuse("line ", row.line, ", column ", columns_[error.field] + 1, ": ", error.what(),
              may_be_name ? ". If this row is a header, pass --header" : "");
     } catch (const InvalidArgument& error) {

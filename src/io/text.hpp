@@ -25,6 +25,8 @@ std::string lower_case(std::string_view text);
 std::wstring fold_case(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool starts_with_digit(std::string_view text) { return !text.empty() && is_digit(text[0]); }
 /// Whether any character is from `first` to `last`.
 bool has_any(std::string_view text, char first, char last);
 
