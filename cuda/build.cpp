@@ -104,15 +104,10 @@ void merklize_async(const HashFunction& function, Buffer buffer, u64 input_offse
   if (parents == 0) return;
   const u32 size = function.digest_bytes();
   check_reachable("the buffer", buffer.data(), digest_unit(size));
-  // It is the first step of a tree over the children, whose layer 1 begins the nodes.
-  const Scheme scheme =
-      preset(Format::plain).allows(function.id) ? Scheme::plain(function) : Scheme::plonky3(function.id);
-  const Plan plan(scheme, {{2 * parents, size}}, {.dropped_layers = 1, .top_layer = 1});
-  TileLaunch tiles = describe_pass(plan, {1, 1, tile_threads}, {buffer.data() + input_offset * size},
-                                   buffer.data() + output_offset * size);
-  tiles.job.turn[0].flags &= ~Turn::pads;
   Launcher launcher(stream.get());
-  launch_digest_tiles(launcher, function, tiles);
+  launch_digest_tiles(
+      launcher, function,
+      describe_layer(buffer.data() + input_offset * size, buffer.data() + output_offset * size, parents, size));
 }
 
 }  // namespace merklize::gpu

@@ -72,6 +72,22 @@ TileLaunch describe_pass(const Plan& plan, const Pass& pass, const LayerMemory& 
   return tiles;
 }
 
+TileLaunch describe_layer(const u8* children, u8* output, u64 parents, u32 digest_bytes) {
+  TileLaunch tiles{};
+  TileJob& job = tiles.job;
+  tiles.tiles = (parents - 1) / tile_threads + 1;
+  job.input = children;
+  job.nodes = parents;
+  job.width = tile_threads;
+  job.end_tree = job.steps = job.first_turns = job.turns = 1;
+  Turn& turn = job.turn[0];
+  turn.output = output;
+  turn.tile_bytes = tile_threads * digest_bytes;
+  turn.flags = Turn::reads_input | Turn::stores;
+  turn.busy = tile_threads | static_cast<u32>((parents - 1) % tile_threads + 1) << 8;
+  return tiles;
+}
+
 SummitJob describe_summit(const Plan& plan, const Pass& pass, const LayerMemory& input, u8* nodes) {
   const Step& first = plan.steps()[pass.first];
   return {.input = input.start,

@@ -15,6 +15,8 @@ struct LayerMemory {
 
 /// For all the plan's trees. `input` is the layer below the pass, if there is one.
 TileLaunch describe_pass(const Plan& plan, const Pass& pass, const LayerMemory& input, u8* nodes);
+/// One layer of plain pairs, outside any plan.
+TileLaunch describe_layer(const u8* children, u8* output, u64 parents, u32 digest_bytes);
 SummitJob describe_summit(const Plan& plan, const Pass& pass, const LayerMemory& input, u8* nodes);
 
 AnyRows any_rows(const Feed& feed, std::span<const Step> steps);
