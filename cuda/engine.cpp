@@ -60,6 +60,7 @@ class GpuEngine final : public Engine {
 
   void build(const Plan& plan, Sources sources) override {
     const OnDevice current(ordinal_);
+    check_one_tree(plan);
     for (const Matrix& matrix : sources) check_host_offsets(matrix, plan.scheme());
     upload(sources);
     const DeviceBuffer scratch(plan.scratch_bytes(), stream());

@@ -175,6 +175,13 @@ TEST_P(Trees, OneLayerInPlace) {
   }
 }
 
+TEST_P(Trees, AnEngineBuildsOneTreeAtATime) {
+  const Bytes cells(64);
+  const Matrix leaves = Matrix::row_major(cells, 2, 16).repeated_every(32);
+  const Plan plan(Scheme::counted(), shape_of(leaves), {.trees = 2});
+  EXPECT_REFUSED(backend().device().make_engine()->build(plan, leaves), "one tree at a time, not 2");
+}
+
 TEST_P(Trees, BadCallsThrowBeforeAnythingIsWritten) {
   const Sample sample = simple_sample(random_, Scheme::plain(), 8);
   const Built built(backend(), sample);

@@ -64,6 +64,10 @@ void check_build(const Plan& plan, Sources sources, ConstBuffer nodes, ConstBuff
   check_buffer("the scratch", scratch, 1, plan.scratch_bytes());
 }
 
+void check_one_tree(const Plan& plan) {
+  if (plan.trees() != 1) refuse("an engine builds one tree at a time, not ", plan.trees());
+}
+
 void check_open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
                 const Openings& openings) {
   check_sources(plan, sources);

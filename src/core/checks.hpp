@@ -22,6 +22,8 @@ void check_prehashed_leaf(const Scheme& scheme, u64 leaf_bytes);
 u64 check_chunks(const Scheme& scheme, u64 bytes, u64 leaf_bytes, std::span<const u64> positions);
 
 void check_build(const Plan& plan, Sources sources, ConstBuffer nodes, ConstBuffer scratch);
+/// That a plan is one that an Engine can build.
+void check_one_tree(const Plan& plan);
 void check_open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings);
 void check_merklize(const HashFunction& function, ConstBuffer buffer, u64 input_offset, u64 output_offset, u64 parents);
 void check_hash_rows(const HashFunction& function, const Matrix& rows, ConstBuffer output, u64 output_bytes);

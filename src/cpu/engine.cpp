@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "core/checks.hpp"
 #include "core/with_hash.hpp"
 #include "cpu/batch_hasher.hpp"
 #include "cpu/host_buffer.hpp"
@@ -18,6 +19,7 @@ class CpuEngine final : public Engine {
   std::span<u8> staging(u64 bytes) override { return staging_.take(bytes); }
 
   void build(const Plan& plan, Sources sources) override {
+    check_one_tree(plan);
     plan_.reset();
     nodes_ = room_.take(plan.node_bytes());
     Bytes scratch(plan.scratch_bytes());
