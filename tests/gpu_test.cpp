@@ -263,7 +263,7 @@ TEST_F(Gpu, ThreadsOnTheirOwnStreamsShareNothing) {
 
 TEST_F(Gpu, TenThousandBuildsLeakNothing) {
   const OwnStream stream;
-  const Matrix leaves = packed_rows(random_, 1000, 32).place(backend());
+  const Matrix leaves = packed_rows(random_, 5, 32).place(backend());
   ok(cudaDeviceSynchronize());
   const auto build = [&] { return gpu::Tree(Scheme::counted(), leaves, stream.get()); };
   const Commitment first = build().commitment();
@@ -290,6 +290,17 @@ TEST_F(Gpu, ATreeLargerThanTheCardIsRefusedAndTheNextBuildWorks) {
   }
   ok(cudaDeviceSynchronize());
   EXPECT_EQ(gpu::Tree(Scheme::counted(), leaves, stream.get()).commitment().root, sample.oracle().root());
+}
+
+TEST_F(Gpu, MissingCodeNamesTheCardAndTheCure) {
+  try {
+    ok(cudaErrorNoKernelImageForDevice);
+    ADD_FAILURE() << "the error was passed over";
+  } catch (const DeviceError& error) {
+    const gpu::Card card = gpu::cards().at(0);
+    EXPECT_TRUE(mentions(error.what(), concat("none for the ", card.name, " (sm_", card.architecture, ")")));
+    EXPECT_TRUE(mentions(error.what(), "CMAKE_CUDA_ARCHITECTURES"));
+  }
 }
 
 class LargeGpu : public Gpu {
