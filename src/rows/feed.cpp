@@ -12,6 +12,7 @@ Access choose_access(const Matrix& matrix, bool is_line, u64 alignment) {
   if (is_line) return Access::line;
   if (alignment < 4 || matrix.element_bytes < 4) return Access::any_bytes;
   const bool is_table = matrix.layout == Layout::column_table;
+  if (!is_table && !is_short_stride(matrix.column_stride)) return Access::any_words;
   if (matrix.element_bytes == 4) return is_table ? Access::table_words : Access::strided_words;
   return matrix.element_bytes == 8 && alignment >= 8 && !is_table ? Access::strided_pairs : Access::any_words;
 }

@@ -79,7 +79,10 @@ MERKLIZE_INLINE void load_packed(Array<u32, Size>& words, u32 first, u32 end, co
   load_units<Bytes>(words, first, end, [&](unsigned unit) { return from + (i64{Bytes} * unit - first); });
 }
 
-/// Units that lie `stride` apart from `from`. After a whole block, it gives where the next one begins.
+/// Whether `load_strided` can take a stride that is whole words: their number must fit in 32 bits, with its sign.
+inline bool is_short_stride(i64 stride) { return std::in_range<int>(stride / 4); }
+
+/// Units that lie a short `stride` apart from `from`. After a whole block, it gives where the next one begins.
 template <unsigned Bytes, unsigned Size>
 MERKLIZE_INLINE const u8* load_strided(Array<u32, Size>& words, u32 first, u32 end, const u8* from, i64 stride) {
   // It is a number, since it may begin and end outside the matrix.
@@ -88,11 +91,11 @@ MERKLIZE_INLINE const u8* load_strided(Array<u32, Size>& words, u32 first, u32 e
   const auto address = [&](unsigned /*unit*/) { return reinterpret_cast<const u8*>(next); };
   load_units<Bytes>(words, first, end, address, [&] {
 #ifdef __CUDA_ARCH__
-    // Only the low half takes the integer ALU.
-    asm("{ .reg .b32 low, high, by_low, by_high; mov.b64 {low, high}, %0; mov.b64 {by_low, by_high}, %1;"
-        "  add.cc.u32 low, low, by_low; madc.lo.u32 high, by_high, %2, high; mov.b64 %0, {low, high}; }"
+    // Written so, it stays one wide multiply-add, and takes nothing from the integer ALU.
+    asm("{ .reg .b32 low, high; mov.b64 {low, high}, %0;"
+        "  mad.lo.cc.s32 low, %1, 4, low; madc.hi.s32 high, %1, 4, high; mov.b64 %0, {low, high}; }"
         : "+l"(next)
-        : "l"(stride), "r"(hash::opaque_one));
+        : "r"(static_cast<int>(stride >> 2)));
 #else
     next += static_cast<u64>(stride);
 #endif
