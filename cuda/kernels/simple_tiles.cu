@@ -10,7 +10,9 @@ struct LineReader {
   __device__ __forceinline__ static const u8* load(Array<u32, Size>& words, u32 bytes, const u8* from,
                                                    const SimpleRows& rows) {
     load_line(words, 0, bytes, from, rows.alignment);
-    return from + 4 * Size;
+    from += 4 * Size;
+    asm("" : "+l"(from));  // or the compiler keeps a second copy, for its low bits
+    return from;
   }
 };
 
@@ -21,6 +23,20 @@ struct ColumnReader {
     return load_strided<4>(words, 0, bytes, from, rows.column_stride);
   }
 };
+
+/// It has one copy of the compression, so that a tile's leaves and parents fit in the instruction cache together.
+template <class H, class Read>
+__device__ __forceinline__ auto digest_of_one_chunk(const H& hash, const Read& read, u32 length) {
+  auto state = hash.template start<u32>();
+  MERKLIZE_KEEP_LOOP
+  for (;; length -= H::block_bytes) {
+    typename H::template Block<> block;
+    const u32 bytes = hash::smaller(length, H::block_bytes);
+    read(block, bytes);
+    hash.absorb_or_finish(state, block, bytes, length == bytes);
+    if (length == bytes) return hash::slice<0, H::digest_words>(state.chain);
+  }
+}
 
 template <class Reader>
 struct Leaves : NoRows {
@@ -36,6 +52,9 @@ struct Leaves : NoRows {
       next = Reader::load(words, bytes, next, rows);
       memcpy(&block, &words, sizeof block);
     };
+    if constexpr (H::chunk_bytes > 0) {
+      if (rows.bytes <= H::chunk_bytes) return digest_of_one_chunk(hash, read, rows.bytes);
+    }
     return hash::read_message<typename H::Scalar, leaf_chunk_depth>(hash, read, rows.bytes).digest();
   }
 };

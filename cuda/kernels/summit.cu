@@ -2,70 +2,124 @@
 // thread has at most one node of a layer, and all else that it does overlaps with its hash.
 #define MERKLIZE_HASH_FOR_LATENCY
 
-#include "kernels/common.cuh"
+#include "kernels/quad.cuh"
 
 namespace merklize::gpu {
 namespace {
 
+/// A hash on one thread, with the members of a Quad.
+template <class H>
+struct Solo {
+  static constexpr u32 threads = 1;
+  using Part = typename H::template Digest<>;
+  const H& hash;
+
+  [[nodiscard]] __device__ __forceinline__ static Part load(const u8* digest) { return load_words<Part>(digest); }
+  __device__ __forceinline__ static void store(u8* digest, const Part& part) { store_words(digest, part); }
+
+  [[nodiscard]] __device__ __forceinline__ Part parent(const u8* pair, bool has_right) const {
+    Part right{};
+    if (has_right) right = load(pair + sizeof right);
+    return hash::pair(hash, load(pair), right);
+  }
+};
+
+/// After its first layer, a block gives this many nodes or fewer to quads: a warp for each of its four schedulers.
+template <class H>
+constexpr u32 quad_nodes = HasQuads<H> ? 32 : 0;
+
+/// One block's way up.
+template <class H>
+class Summit {
+  static constexpr u32 size = H::digest_bytes;
+  // Layers take turns in two regions, of which the second is half as long.
+  static constexpr u32 second_region = max_summit_width / 2 * shared_pair_bytes(size);
+
+ public:
+  __device__ __forceinline__ Summit(const SummitJob& job, u32 tree)
+      : pads_(job.pads),
+        steps_(job.steps),
+        origin_(blockIdx.x * job.width),
+        layer_nodes_((job.children + 1) / 2),
+        children_(hash::smaller(job.children - 2 * origin_, 2 * job.width)),
+        layer_(job.output + tree * job.tree_stride),
+        input_(job.input + (i64{tree} * job.input_tree_stride + u64{origin_} * 2 * size)) {}
+
+  /// Makes layers until the next has at most `rest` nodes, and says whether this warp has more to do.
+  template <class Crew>
+  __device__ __forceinline__ bool climb(const Crew& crew, u32 rest) {
+    const u32 node = threadIdx.x / Crew::threads;
+    const u32 warp_start = __shfl_sync(~0U, threadIdx.x, 0);
+    const u32 kept = shared_offset<H>(node);
+    const u8* pairs = Crew::threads == 1 ? input_ : shared(region_ ^ second_region);
+    u32 stride = Crew::threads == 1 ? 2 * size : shared_pair_bytes(size);
+
+    // A warp leaves once it has no node, now or as quads, and barriers go on without it.
+    MERKLIZE_KEEP_LOOP
+    while (2 * (warp_start / Crew::threads) < children_ || warp_start / Quad<H>::threads < rest) {
+      const u32 count = (children_ + 1) / 2;
+      const bool is_padded = pads_ && layer_nodes_ % 2 == 1 && layer_nodes_ > 1;
+      // A thread with no node hashes all the same, so that the loop has no branch to wait for.
+      const u8* pair = pairs + u64{hash::smaller(node, count - 1)} * stride;
+      auto digest = crew.parent(pair, 2 * node + 1 < children_);
+      if (2 * node + 1 == children_ && !pads_) digest = crew.load(pair);
+
+      u8* output = layer_ + u64{origin_ + node} * size;
+      if (node < count) crew.store(shared(region_ + kept), digest);
+      if (node < count) crew.store(output, digest);
+      if (is_padded && origin_ + node + 1 == layer_nodes_ && node < count) {
+        crew.store(shared(region_ + kept + size), {});
+        crew.store(output + size, {});
+      }
+      layer_ += u64{layer_nodes_ + (is_padded ? 1 : 0)} * size;
+      layer_nodes_ = (layer_nodes_ + 1) / 2;
+      origin_ /= 2;
+      children_ = count;
+      if (--steps_ == 0) break;
+
+      __syncthreads();
+      pairs = shared(region_);
+      stride = shared_pair_bytes(size);
+      region_ ^= second_region;
+      if (rest > 0 && children_ <= 2 * rest) return true;
+    }
+    return false;
+  }
+
+ private:
+  __device__ __forceinline__ static u8* shared(u32 offset) {
+    __shared__ alignas(16) Array<u8, second_region * 3 / 2> bytes;
+    return &bytes[offset];
+  }
+
+  bool pads_;
+  u32 steps_;
+  /// The block's first node in the next layer, and how many nodes that has.
+  u32 origin_;
+  u32 layer_nodes_;
+  /// The block's own.
+  u32 children_;
+  u32 region_ = 0;
+  u8* layer_;
+  const u8* input_;
+};
+
 template <class H>
 __global__ void __launch_bounds__(max_summit_width, 1)
     build_summit(const __grid_constant__ H hash, const __grid_constant__ SummitJob job) {
-  using Digest = typename H::template Digest<>;
-  constexpr u32 size = H::digest_bytes;
-  // Layers take turns in two regions, of which the second is half as long.
-  constexpr u32 second_region = max_summit_width / 2 * shared_pair_bytes(size);
-  __shared__ alignas(16) Array<u8, second_region * 3 / 2> shared;
-
   const u32 tree = tree_of_block();
-  const u32 node = threadIdx.x;
-  u32 origin = blockIdx.x * job.width;
-  u32 layer_nodes = (job.children + 1) / 2;
-  u32 children = hash::smaller(job.children - 2 * origin, 2 * job.width);
-  u8* layer = job.output + (tree * job.tree_stride + node * size);
-  const u8* pair = job.input + (i64{tree} * job.input_tree_stride + u64{origin} * 2 * size);
-  u32 stride = 2 * size;
-  const u32 kept = shared_offset<H>(node);
-  u32 region = 0;
-
+  Summit<H> summit(job, tree);
   await_earlier_kernels();
-  if (tree >= job.trees) return;
-
-  // A warp leaves once it has no node, and barriers go on without it.
-  MERKLIZE_KEEP_LOOP
-  for (u32 steps = job.steps; 2 * (node - node % warp_threads) < children;) {
-    const u32 count = (children + 1) / 2;
-    const bool is_padded = job.pads && layer_nodes % 2 == 1 && layer_nodes > 1;
-    // A thread with no node hashes all the same, so that the loop has no branch to wait for.
-    const u8* from = pair + u64{hash::smaller(node, count - 1)} * stride;
-    const bool is_lone = 2 * node + 1 == children;
-    Digest right{};
-    if (2 * node + 1 < children) right = load_words<Digest>(from + size);
-    Digest digest = hash::pair(hash, load_words<Digest>(from), right);
-    if (is_lone && !job.pads) digest = load_words<Digest>(from);
-
-    u8* output = layer + u64{origin} * size;
-    if (node < count) store_words(&shared[region + kept], digest);
-    if (node < count) store_words(output, digest);
-    if (is_padded && origin + node + 1 == layer_nodes) store_words(output + size, Digest{});
-    layer += u64{layer_nodes + (is_padded ? 1 : 0)} * size;
-    layer_nodes = (layer_nodes + 1) / 2;
-    origin /= 2;
-    children = count;
-    if (--steps == 0) return;
-
-    __syncthreads();
-    pair = &shared[region];
-    stride = shared_pair_bytes(size);
-    region ^= second_region;
-  }
+  if (tree >= job.trees || !summit.climb(Solo<H>{hash}, quad_nodes<H>)) return;
+  if constexpr (HasQuads<H>) summit.climb(Quad(hash), 0);
 }
 
 }  // namespace
 
 void launch_summit(Launcher& launcher, const HashFunction& function, const SummitJob& job) {
   with_hash(function, [&]<class H>(const H& hash) {
-    launch(launcher, build_summit<H>,
-           {(job.children - 1) / (2 * job.width) + 1, job.trees, std::max(job.width, warp_threads)}, hash, job);
+    const u32 threads = std::max({job.width, warp_threads, Quad<H>::threads * std::min(job.width / 2, quad_nodes<H>)});
+    launch(launcher, build_summit<H>, {(job.children - 1) / (2 * job.width) + 1, job.trees, threads}, hash, job);
   });
 }
 

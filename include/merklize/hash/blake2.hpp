@@ -34,13 +34,25 @@ class Blake2 : public BlockHash<Scalar, 16 * sizeof(Scalar), 32> {
     return FixedOutput<Array<Word, Blake2::digest_words>>{slice<0, Blake2::digest_words>(state.chain)};
   }
 
- private:
-  template <class Word>
-  MERKLIZE_INLINE static void compress(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool last) {
+  // The parts of a compression, for callers that spread one over several threads.
+  static constexpr unsigned rounds = Rounds;
+
+  MERKLIZE_INLINE static constexpr u64 order(unsigned round) {
     constexpr u64 orders[10] = {0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8,
                                 0x905724afe1bc683d, 0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a,
                                 0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
-    state.bytes += bytes;
+    return orders[round % 10];
+  }
+
+  [[nodiscard]] MERKLIZE_INLINE OneBlock<Scalar> one_block() const {
+    const State<Scalar> state{start<Scalar>().chain, Blake2::block_bytes};
+    return {before_rounds(state, true), state.chain};
+  }
+
+ private:
+  /// The state's bytes include the block's.
+  template <class Word>
+  MERKLIZE_INLINE static Array<Word, 16> before_rounds(const State<Word>& state, bool last) {
     const Array<Scalar, 8> tweak = {0,
                                     0,
                                     0,
@@ -55,8 +67,15 @@ class Blake2 : public BlockHash<Scalar, 16 * sizeof(Scalar), 32> {
       v[i] = state.chain[i];
       v[i + 8] = Word(initial_word<Scalar>(i) ^ tweak[i]);
     }
+    return v;
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE static void compress(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool last) {
+    state.bytes += bytes;
+    Array<Word, 16> v = before_rounds(state, last);
     MERKLIZE_UNROLL
-    for (unsigned round = 0; round < Rounds; ++round) blake_round<Scalar>(v, block, orders[round % 10]);
+    for (unsigned round = 0; round < rounds; ++round) blake_round<Scalar>(v, block, order(round));
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 8; ++i) state.chain[i] = state.chain[i] ^ v[i] ^ v[i + 8];
   }

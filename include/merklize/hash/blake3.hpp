@@ -71,10 +71,35 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
     return {{state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, bytes};
   }
 
+  /// For a message of one chunk, `absorb` and `finish` in one piece of code: after the last block, the chain begins
+  /// with the digest.
+  template <class Word>
+  MERKLIZE_INLINE void absorb_or_finish(State<Word>& state, const Array<Word, 16>& block, u32 bytes,
+                                        bool is_last) const {
+    if (is_last) state.flags |= chunk_end | root;
+    state.chain = slice<0, 8>(compress(state, block, bytes));
+    state.flags = mode_;
+  }
+
   /// Joins two subtrees of one message. A Merkle tree's node is not this, but `hash::pair`.
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Output<Word> parent(const Chain<Word>& left, const Chain<Word>& right) const {
     return {{key<Word>(), Word(0), Word(0), mode_ | inner_node}, join<16>(left, right), 64};
+  }
+
+  // The parts of a compression, for callers that spread one over several threads.
+  static constexpr unsigned rounds = 7;
+
+  MERKLIZE_INLINE static constexpr u64 order(unsigned round) {
+    constexpr u64 orders[rounds] = {0x0123456789abcdef, 0x263a704d1bc59ef8, 0x34acd27e6590bf81, 0xa7c9e3df40b25816,
+                                    0xcd9bfae872530164, 0x9eb58cf1d30a2647, 0xbf501986ea2c347d};
+    return orders[round];
+  }
+
+  [[nodiscard]] MERKLIZE_INLINE OneBlock<u32> one_block() const {
+    State<u32> state = start<u32>();
+    state.flags |= chunk_end | root;
+    return {before_rounds(state, 64), {}};
   }
 
  private:
@@ -94,9 +119,7 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
   }
 
   template <class Word>
-  MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) {
-    constexpr u64 orders[7] = {0x0123456789abcdef, 0x263a704d1bc59ef8, 0x34acd27e6590bf81, 0xa7c9e3df40b25816,
-                               0xcd9bfae872530164, 0x9eb58cf1d30a2647, 0xbf501986ea2c347d};
+  MERKLIZE_INLINE static Array<Word, 16> before_rounds(const State<Word>& state, u32 bytes) {
     Array<Word, 16> v;
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 12; ++i) v[i] = i < 8 ? state.chain[i % 8] : Word(initial_word<u32>(i % 8));
@@ -104,8 +127,14 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
     v[13] = state.counter_high;
     v[14] = Word(bytes);
     v[15] = Word(state.flags);
+    return v;
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) {
+    Array<Word, 16> v = before_rounds(state, bytes);
     MERKLIZE_UNROLL
-    for (const u64 order : orders) blake_round<u32>(v, block, order);
+    for (unsigned round = 0; round < rounds; ++round) blake_round<u32>(v, block, order(round));
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 8; ++i) {
       v[i] = v[i] ^ v[i + 8];

@@ -16,14 +16,22 @@ MERKLIZE_INLINE constexpr Scalar initial_word(unsigned i) {
 /// Hex digit `i` of `order`, from the left: sixteen digits spell a permutation of the message words.
 MERKLIZE_INLINE constexpr unsigned digit(u64 order, unsigned i) { return order >> (60 - 4 * i) & 15; }
 
+/// How a message of exactly one block is hashed: its rounds begin with `v`, and word i of its digest is then
+/// v[i] ^ v[i + 8] ^ added[i].
+template <class Scalar>
+struct OneBlock {
+  Array<Scalar, 16> v;
+  Array<Scalar, 8> added;
+};
+
 template <unsigned First, unsigned Second, class Word>
-MERKLIZE_INLINE void blake_half_mix(Word& a, Word& b, Word& c, Word& d, const Word& message) {
+MERKLIZE_INLINE void blake_half_mix(Word& a, Word& b, Word& c, Word& d, const Word& message, bool aside = false) {
 #if defined(__CUDA_ARCH__) && !defined(MERKLIZE_HASH_FOR_LATENCY)
   a = add_aside(b, message) + a;  // a busy GPU has fewer register-bank conflicts so
 #else
   a = add_aside(a, message) + b;  // b is the last to be ready
 #endif
-  d = rotate_right<First>(d ^ a);
+  d = First == 16 && aside ? rotate_16_aside(d ^ a) : rotate_right<First>(d ^ a);
   c = c + d;
   b = rotate_right<Second>(b ^ c);
 }
@@ -39,7 +47,8 @@ MERKLIZE_INLINE void blake_round(Array<Word, 16>& v, const Array<Word, 16>& mess
     Word& b = v[4 + (mix + slant) % 4];
     Word& c = v[8 + (mix + 2 * slant) % 4];
     Word& d = v[12 + (mix + 3 * slant) % 4];
-    blake_half_mix<(wide ? 32 : 16), (wide ? 24 : 12)>(a, b, c, d, message[digit(order, 2 * mix)]);
+    const bool aside = mix % 2 == 0;  // as many as leave a GPU's two units about equally busy
+    blake_half_mix<(wide ? 32 : 16), (wide ? 24 : 12)>(a, b, c, d, message[digit(order, 2 * mix)], aside);
     blake_half_mix<(wide ? 16 : 8), (wide ? 63 : 7)>(a, b, c, d, message[digit(order, 2 * mix + 1)]);
   }
 }

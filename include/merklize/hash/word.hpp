@@ -54,8 +54,9 @@ struct Array {
 namespace hash {
 
 #ifdef __CUDACC__
-// The host could change this, so the assembler cannot fold a multiplication by it away.
+// The host could change these, so the assembler cannot turn a multiplication by one of them into something else.
 [[maybe_unused]] static __constant__ u32 opaque_one = 1;
+[[maybe_unused]] static __constant__ u32 opaque_half_word = 1U << 16;
 #endif
 
 template <class T>
@@ -131,6 +132,15 @@ MERKLIZE_INLINE Word add_aside(const Word& a, const Word& b) {
   }
 #endif
   return a + b;
+}
+
+/// x rotated by 16 bits. For a 32-bit word on a GPU, it is two steps of the multiply-add unit and none of the ALU.
+template <class Word>
+MERKLIZE_INLINE Word rotate_16_aside(const Word& x) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Word, u32>) return __dp2a_lo(x, 0x100U, x * opaque_half_word);
+#endif
+  return rotate_right<16>(x);
 }
 
 /// a ^ b ^ c, which a GPU does in one instruction only if the compiler is kept from sharing b ^ c.
