@@ -21,7 +21,7 @@ struct alignas(Bytes) Lanes {
   Raw raw;
 
   Lanes() = default;
-  MERKLIZE_INLINE explicit Lanes(Scalar value) : raw(Raw{} + value) {}
+  MERKLIZE_INLINE explicit Lanes(Scalar value) : Lanes(value, std::make_index_sequence<count>()) {}
 
   MERKLIZE_INLINE static Lanes of(const Raw& raw) {
     Lanes word;
@@ -35,6 +35,14 @@ struct alignas(Bytes) Lanes {
   MERKLIZE_INLINE friend Lanes operator|(const Lanes& a, const Lanes& b) { return of(a.raw | b.raw); }
   MERKLIZE_INLINE friend Lanes operator~(const Lanes& a) { return of(~a.raw); }
   MERKLIZE_INLINE friend Lanes operator>>(const Lanes& a, unsigned by) { return of(a.raw >> by); }
+
+ private:
+  /// A shuffle, since GCC makes `Raw{} + value` a lane at a time in a function that names no instruction set.
+  template <std::size_t... I>
+  MERKLIZE_INLINE Lanes(Scalar value, std::index_sequence<I...> /*lanes*/) {
+    const Vector<Scalar, 16> first{value};
+    raw = __builtin_shufflevector(first, first, (0 * I)...);
+  }
 };
 
 template <class Scalar, unsigned Bytes>
@@ -99,6 +107,40 @@ MERKLIZE_INLINE void load_granules(Raw& to, const u8* const* from, u64 offset, s
   }
 }
 
+/// The even or the odd granules of `a`, and then of `b`.
+template <unsigned Parity, class Word, std::size_t... I>
+MERKLIZE_INLINE Word alternate(const Word& a, const Word& b, std::index_sequence<I...> /*lanes*/) {
+  constexpr std::size_t side = 8 * granule_bytes / Word::bits;
+  return Word::of(__builtin_shufflevector(a.raw, b.raw, (2 * (I - I % side) + Parity * side + I % side)...));
+}
+
+/// Fills as many words as there are lanes, from one vector at `offset` of each message. For vectors of four granules,
+/// this takes fewer shuffles than loading each granule.
+template <class Word>
+MERKLIZE_INLINE void load_vectors(Word* words, const u8* const* from, u64 offset) {
+  constexpr unsigned side = 8 * granule_bytes / Word::bits;
+  constexpr auto lanes = std::make_index_sequence<Word::count>();
+  Array<Array<Word, side>, 4> squares;
+  MERKLIZE_UNROLL
+  for (unsigned square = 0; square < squares.size; ++square) {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < side; ++i)
+      std::memcpy(&squares[square][i].raw, from[square * side + i] + offset, sizeof(Word));
+    transpose(squares[square]);
+  }
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < side; ++i) {
+    const Word even_low = alternate<0>(squares[0][i], squares[1][i], lanes);
+    const Word odd_low = alternate<1>(squares[0][i], squares[1][i], lanes);
+    const Word even_high = alternate<0>(squares[2][i], squares[3][i], lanes);
+    const Word odd_high = alternate<1>(squares[2][i], squares[3][i], lanes);
+    words[i] = alternate<0>(even_low, even_high, lanes);
+    words[side + i] = alternate<0>(odd_low, odd_high, lanes);
+    words[2 * side + i] = alternate<1>(even_low, even_high, lanes);
+    words[3 * side + i] = alternate<1>(odd_low, odd_high, lanes);
+  }
+}
+
 /// Fills `words` with `bytes` bytes from `offset` of each lane's message, and zeros after them.
 template <class Word, unsigned Size>
 MERKLIZE_INLINE void load_lanes(Array<Word, Size>& words, const u8* const* from, u64 offset, u32 bytes) {
@@ -114,9 +156,13 @@ MERKLIZE_INLINE void load_lanes(Array<Word, Size>& words, const u8* const* from,
       if (Size % side == 0 || first + i < Size) words[first + i] = square[i];
     }
   };
-  const unsigned whole = bytes / granule_bytes;
-  for (unsigned granule = 0; granule < whole; ++granule)
-    load_square(granule * side, from, offset + granule * granule_bytes);
+  const unsigned whole = hash::smaller(bytes / granule_bytes, Size / side);
+  unsigned granule = 0;
+  if constexpr (sizeof(Word) == 4 * granule_bytes && Size >= Word::count) {
+    for (; granule + 4 <= whole; granule += 4)
+      load_vectors(&words[granule * side], from, offset + granule * granule_bytes);
+  }
+  for (; granule < whole; ++granule) load_square(granule * side, from, offset + granule * granule_bytes);
   if (whole * side == Size) return;
 
   for (unsigned i = whole * side; i < Size; ++i) words[i] = Word(0);
