@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <climits>
+#include <cmath>
 
 #include "io/text.hpp"
 #include "merklize/cpu.hpp"
@@ -14,10 +15,12 @@ namespace {
 constexpr u64 max_threads = 1024;
 
 // What `auto` assumes, from the H100 host in docs/performance.md. Rates are in bytes a second.
-constexpr double gpu_start_seconds = 0.4;
-constexpr double gpu_feed_rate = 15e9;
-constexpr double thread_feed_rate = 3.5e9;
+constexpr double gpu_start_seconds = 0.35;
+constexpr double gpu_feed_rate = 25e9;
+constexpr double thread_feed_rate = 4e9;
 constexpr double thread_read_rate = 6e9;
+/// Threads share cores and memory, so n of them hash about n to this power times as fast as one.
+constexpr double thread_scaling = 0.85;
 /// No hash is so slow that less than this pays for starting a GPU.
 constexpr u64 least_gpu_bytes = u64{16} << 20;
 
@@ -77,7 +80,8 @@ bool Devices::is_gpu_faster(const Workload& workload) const {
   const auto bytes = static_cast<double>(*workload.bytes);
   const double threads = std::min(cpu_.threads(), cpu::available_threads());
   const double on_gpu = (gpu_ ? 0 : gpu_start_seconds) + bytes / std::min(gpu_feed_rate, threads * thread_feed_rate);
-  return on_gpu < bytes * (1 / thread_read_rate + measure_seconds_per_byte(workload)) / threads;
+  return on_gpu <
+         bytes * (1 / thread_read_rate + measure_seconds_per_byte(workload)) / std::pow(threads, thread_scaling);
 }
 
 Device& Devices::gpu() { return gpu_ ? *gpu_ : gpu_.emplace(gpu::device(ordinal_, cpu_.threads())); }
