@@ -74,8 +74,8 @@ struct TileLaunch {
 
 inline constexpr unsigned max_summit_width = 512;
 
-/// Stored layers of plain pairs, with no rows and fewer than 2^31 nodes. A block takes `width` nodes of the first, a
-/// thread each.
+/// Stored layers of plain pairs, with no rows and fewer than 2^31 nodes. A block takes `width` nodes of the first, and
+/// then their ancestors.
 struct SummitJob {
   const u8* input;
   i64 input_tree_stride;

@@ -265,7 +265,7 @@ TEST_F(Gpu, TenThousandBuildsLeakNothing) {
   const OwnStream stream;
   const Matrix leaves = packed_rows(random_, 5, 32).place(backend());
   ok(cudaDeviceSynchronize());
-  const auto build = [&] { return gpu::Tree(Scheme::counted(), leaves, stream.get()); };
+  const auto build = [&] { return gpu::Tree(Scheme::plain(), leaves, stream.get()); };
   const Commitment first = build().commitment();
   const u64 before = pooled_memory();
   {

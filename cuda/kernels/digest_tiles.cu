@@ -1,4 +1,6 @@
 // Layers above stored ones.
+#define MERKLIZE_HASH_FOR_BANKS
+
 #include "kernels/tile.cuh"
 
 namespace merklize::gpu {

@@ -35,7 +35,8 @@ class Quad {
     reinterpret_cast<u32*>(digest)[column_ + threads] = part[1];
   }
 
-  /// The whole warp calls it. A missing right child lies there as zeros.
+  /// The whole warp calls it. It hashes whatever lies in the place of a missing right child: zeros, if layers are
+  /// padded.
   [[nodiscard]] __device__ __forceinline__ Part parent(const u8* pair, bool /*has_right*/) const {
     Array<u32, 4> v = start_;
     auto& [a, b, c, d] = v.items;

@@ -1,6 +1,6 @@
 // Leaves from one matrix in the two commonest layouts, with nothing in the loop but loads and the hash.
+#include "kernels/leaf_digest.cuh"
 #include "kernels/tile.cuh"
-#include "rows/leaf.hpp"
 
 namespace merklize::gpu {
 namespace {
@@ -24,20 +24,6 @@ struct ColumnReader {
   }
 };
 
-/// It has one copy of the compression, so that a tile's leaves and parents fit in the instruction cache together.
-template <class H, class Read>
-__device__ __forceinline__ auto digest_of_one_chunk(const H& hash, const Read& read, u32 length) {
-  auto state = hash.template start<u32>();
-  MERKLIZE_KEEP_LOOP
-  for (;; length -= H::block_bytes) {
-    typename H::template Block<> block;
-    const u32 bytes = hash::smaller(length, H::block_bytes);
-    read(block, bytes);
-    hash.absorb_or_finish(state, block, bytes, length == bytes);
-    if (length == bytes) return hash::slice<0, H::digest_words>(state.chain);
-  }
-}
-
 template <class Reader>
 struct Leaves : NoRows {
   static constexpr bool has_leaves = true;
@@ -52,10 +38,7 @@ struct Leaves : NoRows {
       next = Reader::load(words, bytes, next, rows);
       memcpy(&block, &words, sizeof block);
     };
-    if constexpr (H::chunk_bytes > 0) {
-      if (rows.bytes <= H::chunk_bytes) return digest_of_one_chunk(hash, read, rows.bytes);
-    }
-    return hash::read_message<typename H::Scalar, leaf_chunk_depth>(hash, read, rows.bytes).digest();
+    return leaf_digest(hash, read, rows.bytes);
   }
 };
 

@@ -1,7 +1,5 @@
 // The top of a tree, where there are too few nodes to fill the card and the time is one hash after another. Each
 // thread has at most one node of a layer, and all else that it does overlaps with its hash.
-#define MERKLIZE_HASH_FOR_LATENCY
-
 #include "kernels/quad.cuh"
 
 namespace merklize::gpu {

@@ -21,8 +21,8 @@ class Engine {
   /// Host memory that this engine takes input from fastest. It lasts until the next call for more.
   virtual std::span<u8> staging(u64 bytes) = 0;
 
-  /// Replaces the engine's tree. The sources are made by Matrix::chunks, row_major or ragged, and must outlive the
-  /// openings.
+  /// Replaces the engine's tree. The plan is for one tree. The sources are made by Matrix::chunks, row_major or
+  /// ragged, and must outlive the openings.
   virtual void build(const Plan& plan, Sources sources) = 0;
   /// The tree's root or cap, or the layer where its plan stopped.
   virtual Bytes cap() = 0;

@@ -8,8 +8,8 @@ namespace merklize {
 /// The fastest way of loading that all of a matrix's rows allow.
 enum class Access : u8 {
   line,           ///< a row's bytes lie together
-  strided_words,  ///< aligned 4-byte cells
-  strided_pairs,  ///< aligned 8-byte cells
+  strided_words,  ///< aligned 4-byte cells, a short stride apart
+  strided_pairs,  ///< the same, of 8 bytes
   table_words,    ///< 4-byte cells through a column table
   any_words,      ///< any cells, in aligned words
   any_bytes,

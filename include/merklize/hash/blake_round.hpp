@@ -26,8 +26,8 @@ struct OneBlock {
 
 template <unsigned First, unsigned Second, class Word>
 MERKLIZE_INLINE void blake_half_mix(Word& a, Word& b, Word& c, Word& d, const Word& message, bool aside = false) {
-#if defined(__CUDA_ARCH__) && !defined(MERKLIZE_HASH_FOR_LATENCY)
-  a = add_aside(b, message) + a;  // a busy GPU has fewer register-bank conflicts so
+#if defined(__CUDA_ARCH__) && defined(MERKLIZE_HASH_FOR_BANKS)
+  a = add_aside(b, message) + a;  // fewer register-bank conflicts, for a kernel whose warps seldom wait
 #else
   a = add_aside(a, message) + b;  // b is the last to be ready
 #endif

@@ -132,11 +132,17 @@ struct KeccakSponge : BlockHash<u64, RateBytes, 32> {
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> finish(State<Word> state, Array<Word, rate> block,
                                                                   u32 bytes) const {
-    xor_byte<u64>(block, bytes, Domain);
-    block[rate - 1] = block[rate - 1] ^ Word(u64{1} << 63);
+    pad(block, bytes);
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < rate; ++i) state[i] = state[i] ^ block[i];
     return {state};
+  }
+
+  /// XORs in the padding after `bytes`, to the last block or to a state that has taken it.
+  template <class Word, unsigned Size>
+  MERKLIZE_INLINE static void pad(Array<Word, Size>& words, u32 bytes) {
+    xor_byte<u64>(words, bytes, Domain);
+    words[rate - 1] = words[rate - 1] ^ Word(u64{1} << 63);
   }
 };
 
