@@ -27,9 +27,7 @@ if(MERKLIZE_MPI)
 endif()
 
 # The kernels come first, since they take longest.
-if(MERKLIZE_HAS_GPU)
-  add_subdirectory(cuda)
-endif()
+add_subdirectory(cuda)
 add_subdirectory(src)
 add_subdirectory(src/c)
 if(MERKLIZE_MPI AND MPI_CXX_FOUND)

@@ -1,14 +1,23 @@
 # What all of the project's targets share.
 
-# Warnings and sanitizers, which reach no consumer.
+function(merklize_use_cuda20 target)
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.25.2)
+    set_target_properties(${target} PROPERTIES CUDA_STANDARD 20)
+  else()
+    # CMake 3.25.1 knows no C++20 for CUDA.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+  endif()
+endfunction()
+
+# The standard, warnings and sanitizers, which reach no consumer.
 function(merklize_configure target)
   # GCC notes that a vector's ABI depends on the instruction set, but vectors pass only between inlined functions.
   set(host_flags -Wall -Wextra -Wshadow -Wno-psabi $<$<BOOL:${MERKLIZE_WERROR}>:-Werror>)
   # The hashes unroll themselves, so -O3 only doubles the time to compile.
   list(APPEND host_flags $<$<CONFIG:Release>:-O2>)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${host_flags}>")
-  # CMake 3.25 knows no C++20 for CUDA.
-  set(cuda_flags -std=c++20 -Xcompiler=-Wall,-Wextra $<$<BOOL:${MERKLIZE_WERROR}>:-Werror=all-warnings>)
+  merklize_use_cuda20(${target})
+  set(cuda_flags -Xcompiler=-Wall,-Wextra $<$<BOOL:${MERKLIZE_WERROR}>:-Werror=all-warnings>)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
   if(MERKLIZE_SANITIZE)
     set(sanitize -fsanitize=${MERKLIZE_SANITIZE} -fno-sanitize-recover=all)
@@ -16,6 +25,7 @@ function(merklize_configure target)
     target_link_options(${target} PRIVATE ${sanitize})
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_features(${target} PRIVATE cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 

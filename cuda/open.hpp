@@ -1,10 +1,12 @@
+// Openings in memory that the library allocates, in the current context.
 #pragma once
 
 #include "merklize/gpu.hpp"
 
 namespace merklize::gpu {
 
-Opened open_into_new_memory(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
-                            cuda::stream_ref stream);
+/// As `prove`, with memory from `resource`.
+Proof prove_with(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> host_positions, u64 tree,
+                 cudaStream_t stream, const MemoryResource& resource);
 
 }  // namespace merklize::gpu

@@ -1,42 +1,24 @@
 // Bytes, views of them, and their spelling in hex.
 #pragma once
 
-#include <cstddef>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
-#include "merklize/hash/word.hpp"
+#include "merklize/detail/base.hpp"
+#include "merklize/span.hpp"
 
 namespace merklize {
 
 using Bytes = std::vector<u8>;
-using ByteView = std::span<const u8>;
+using ByteView = Span<const u8>;
 
 /// Lower case, with no prefix.
 std::string to_hex(ByteView bytes);
 
 /// Takes either case and no prefix. Gives nothing for an odd length or another character.
 std::optional<Bytes> from_hex(std::string_view text);
-
-/// Anything with `data()` and `size()`: a span, a std::vector, a thrust::device_vector.
-template <class Range>
-concept Contiguous = requires(Range& range) {
-  range.data();
-  range.size();
-};
-
-template <Contiguous Range>
-auto* address_of(Range& range) {
-  if constexpr (std::is_pointer_v<decltype(range.data())>) {
-    return range.data();
-  } else {
-    return range.data().get();
-  }
-}
 
 /// A view of memory that may lie on a device, so that only its address and size can be read.
 template <class T>
@@ -47,14 +29,17 @@ class Memory {
   Memory() = default;
   Memory(T* data, std::size_t size) : data_(data), size_(size) {}
 
-  /// A view of bytes takes a range of any element.
-  template <Contiguous Range>
+  /// Takes anything with `data()` and `size()`, such as a thrust::device_vector, unless it is a temporary container.
+  /// A view of bytes takes elements of any plain data.
+  template <class Range, detail::IfContiguous<Range> = 0>
   Memory(Range&& range)  // NOLINT(*-explicit-constructor, *-forwarding-reference-overload, *-missing-std-forward)
-      : size_(range.size() * sizeof *address_of(range) / sizeof(T)) {
+      : size_(range.size() * sizeof(detail::ElementOf<Range>) / sizeof(T)) {
+    detail::require_lasting<Range>();
     if constexpr (of_bytes) {
-      data_ = reinterpret_cast<T*>(address_of(range));
+      detail::require_plain_data<detail::ElementOf<Range>>();
+      data_ = reinterpret_cast<T*>(detail::address_of(range));
     } else {
-      data_ = address_of(range);
+      data_ = detail::address_of(range);
     }
   }
 

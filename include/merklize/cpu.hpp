@@ -3,10 +3,10 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string_view>
 #include <vector>
 
+#include "merklize/batches.hpp"
 #include "merklize/device.hpp"
 #include "merklize/error.hpp"
 #include "merklize/plan.hpp"
@@ -18,7 +18,7 @@ enum class Vectors : u8 { portable, avx2, avx512 };
 std::string_view name(Vectors vectors);
 /// The widest that this processor has. It has all the narrower ones too.
 Vectors widest_vectors();
-/// The cores that this process may run on.
+/// The cores that this process may run on, or fewer if its control group has a CPU quota.
 unsigned available_threads();
 
 struct Options {
@@ -28,15 +28,20 @@ struct Options {
 };
 
 /// Writes `plan.node_bytes()` of `nodes`, and uses `plan.scratch_bytes()` of `scratch`.
-void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch = {}, const Options& options = {});
+void build(const Plan& plan, const Sources& sources, Buffer nodes, Buffer scratch = {}, const Options& options = {});
+
+/// Takes the next batch into `batches.state_bytes()` of `states`. The last batch writes layer 0 of `nodes`.
+void absorb(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes, const Options& options = {});
+/// Builds the layers above, once every batch is in. `shorter` are the plan's matrices that enter above layer 0.
+void build(const ColumnBatches& batches, const Sources& shorter, Buffer nodes, const Options& options = {});
 
 /// Opens a tree that `build` made, from the same sources, on this thread. The status word may be left out, and a
-/// position out of range then throws.
-void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings,
+/// bad query then throws.
+void open(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries, const Openings& openings,
           const Options& options = {});
 
 /// The proof of `positions`, which may come in any order and repeat. Throws if there is none, or one is out of range.
-Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> positions, u64 tree = 0,
+Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions, u64 tree = 0,
             const Options& options = {});
 
 /// Writes each row's digest, joined.
@@ -45,32 +50,53 @@ void hash_rows(const HashFunction& function, const Matrix& rows, Buffer digests,
 void hash_rows(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes,
                const Options& options = {});
 
-/// One layer in place: digest `output_offset + i` of `buffer` becomes the hash of digests `input_offset + 2i` and
+/// One layer in place: digest `output_offset + i` of `buffer` becomes the parent of digests `input_offset + 2i` and
 /// the next. The two ranges must not overlap.
 void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents,
               const Options& options = {});
 
-/// A built tree that owns its nodes. The sources must outlive its openings.
+/// The CPU, for streams and other code that serves both devices.
+Device device(const Options& options = {});
+
+/// Leaves in the order of their digests. Equal ones keep their order.
+struct SortedLeaves {
+  /// For each position in the tree, which of the given leaves goes there.
+  std::vector<u64> indices;
+  /// Layer 0, for a plan with `given_leaves`.
+  Bytes digests;
+};
+
+SortedLeaves sort_leaves(const Scheme& scheme, const Sources& sources, const Options& options = {});
+
+/// A built tree that owns its nodes, in host memory. The sources must outlive its openings.
 class Tree {
  public:
-  Tree(const Scheme& scheme, Sources sources, const PlanOptions& plan_options = {}, const Options& options = {});
+  /// Throws OutOfHostMemory if there is no room.
+  Tree(const Scheme& scheme, const Sources& sources, const PlanOptions& plan_options = {}, const Options& options = {});
+  /// The same tree, hashed by any device. The sources are in host memory, and none is a column table.
+  Tree(const Scheme& scheme, const Sources& sources, Device& device, const PlanOptions& plan_options = {});
 
   [[nodiscard]] Commitment commitment(u64 tree = 0) const;
-  [[nodiscard]] Proof open(std::span<const u64> positions, u64 tree = 0) const;
-  [[nodiscard]] Proof open(std::initializer_list<u64> positions) const { return open(std::span(positions)); }
+  /// `indices` count the leaves as they were given. The proof's own are their positions in the tree.
+  [[nodiscard]] Proof open(Span<const u64> indices, u64 tree = 0) const;
+  [[nodiscard]] Proof open(std::initializer_list<u64> indices) const { return open(Span<const u64>(indices), 0); }
+  /// The bytes that a proof shows for a leaf: the opened row of each matrix, joined.
+  [[nodiscard]] Bytes leaf(u64 index, u64 tree = 0) const;
+  /// Where a leaf is in the tree, which differs from where it was given only under LeafOrder::by_digest.
+  [[nodiscard]] u64 position(u64 index) const;
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] ByteView nodes() const { return {nodes_.get(), plan_.node_bytes()}; }
   [[nodiscard]] TreeRef ref(u64 tree = 0) const { return plan_.ref(nodes(), tree); }
 
  private:
+  void fill(detail::Engine& engine);
+
   Plan plan_;
-  std::vector<Matrix> sources_;
+  Sources sources_;
   Options options_;
   std::unique_ptr<u8[]> nodes_;
+  std::vector<u64> positions_;
 };
-
-/// The CPU, for streams and other code that serves both devices.
-Device device(const Options& options = {});
 
 }  // namespace merklize::cpu

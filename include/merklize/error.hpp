@@ -1,10 +1,9 @@
 // A bad call throws one of these. A bad proof never does: it gets a Verdict.
 #pragma once
 
+#include <new>
 #include <stdexcept>
 #include <string>
-#include <string_view>
-#include <type_traits>
 
 namespace merklize {
 
@@ -23,25 +22,14 @@ struct OutOfDeviceMemory : DeviceError {
   using DeviceError::DeviceError;
 };
 
-/// Joins text and numbers into a message.
-template <class... Parts>
-std::string concat(const Parts&... parts) {
-  std::string text;
-  const auto append = [&text](const auto& part) {
-    if constexpr (std::is_arithmetic_v<std::remove_cvref_t<decltype(part)>>) {
-      text += std::to_string(part);
-    } else {
-      text += std::string_view(part);
-    }
-  };
-  (append(parts), ...);
-  return text;
-}
+/// The host has no room. The message says how many bytes were needed.
+class OutOfHostMemory : public std::bad_alloc {
+ public:
+  explicit OutOfHostMemory(const std::string& message) : message_(message) {}
+  [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
 
-/// Throws InvalidArgument with the parts joined.
-template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void refuse(const Parts&... parts) {
-  throw InvalidArgument(concat(parts...));
-}
+ private:
+  std::runtime_error message_;  // unlike a string, it can be copied without throwing
+};
 
 }  // namespace merklize

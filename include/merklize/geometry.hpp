@@ -1,7 +1,7 @@
 // Where the nodes of a tree are: plain arithmetic, which knows nothing of hashes or memory.
 #pragma once
 
-#include "merklize/hash/word.hpp"
+#include "merklize/detail/base.hpp"
 
 namespace merklize {
 
@@ -22,8 +22,15 @@ MERKLIZE_INLINE unsigned ceil_log2(u64 count) {
 #endif
 }
 
+namespace detail {
+
 /// The row that leaf `leaf` takes from a matrix 2^lift times shorter than the tree, whose rows repeat in pairs.
 MERKLIZE_INLINE u64 lifted_row(u64 leaf, unsigned lift) { return (leaf >> lift & ~u64{1}) | (leaf & 1); }
+
+/// The first leaf that takes this row: the inverse of `lifted_row`.
+MERKLIZE_INLINE u64 first_leaf_of_row(u64 row, unsigned lift) { return (row & ~u64{1}) << lift | (row & 1); }
+
+}  // namespace detail
 
 /// Layer 0 holds the digests of the leaves, and layer `top` is the root or the cap.
 struct Geometry {
@@ -63,6 +70,20 @@ struct Geometry {
     if (shallow == 0) return index / 2;
     const u64 deep = leaves - shallow;
     return index < deep ? shallow + index / 2 : index - deep;
+  }
+
+  /// The node of `layer` that lies on the path of leaf `position`.
+  [[nodiscard]] MERKLIZE_INLINE u64 ancestor(u64 position, unsigned layer) const {
+    return layer == 0 ? position : parent(0, position) >> (layer - 1);
+  }
+
+  static constexpr u64 no_sibling = ~u64{0};
+
+  /// The node that the path of leaf `position` shows for `layer`, or `no_sibling` if it shows zeros there: for a node
+  /// that moves up alone, or is paired with padding.
+  [[nodiscard]] MERKLIZE_INLINE u64 sibling(u64 position, unsigned layer) const {
+    const u64 index = ancestor(position, layer);
+    return has_sibling(layer, index) && (index ^ 1) != nodes(layer) ? index ^ 1 : no_sibling;
   }
 };
 

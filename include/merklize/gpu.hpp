@@ -1,36 +1,50 @@
-// The CUDA builder. It needs no nvcc to call, keeps no global state, and works on the current device.
+// The CUDA builder. It needs no nvcc to call, and works on the device of the stream that it is given: for a default
+// stream, that is the current device. Each call leaves the thread's own context current.
 //
 // Memory is on that device, managed or pinned, unless its name says host. A free function that ends in _async only
-// enqueues work on the stream: it neither allocates nor waits, reads no host memory once it has returned, and can be
-// captured in a CUDA graph. Its memory must stay valid until the stream has run it. A bad call throws before any
+// enqueues work on the stream: it allocates no device memory, reads no host memory once it has returned, and can be
+// captured in a CUDA graph. It never waits, except that CUDA loads a kernel on its first use, which can wait for other
+// streams: see `load_kernels`. Its memory must stay valid until the stream has run it. A bad call throws before any
 // launch.
 #pragma once
 
 #include <cuda/stream_ref>
-#include <span>
-#include <vector>
+#include <memory>
 
+#include "merklize/batches.hpp"
 #include "merklize/error.hpp"
 #include "merklize/gpu_device.hpp"
+#include "merklize/gpu_memory.hpp"
 #include "merklize/plan.hpp"
 
 namespace merklize::gpu {
 
-/// Node buffers, scratch and digests begin at a multiple of this. Sources may begin anywhere.
+/// Node buffers, scratch, states and digests begin at a multiple of this. Sources may begin anywhere.
 inline constexpr std::size_t buffer_alignment = 16;
 
+/// Loads every kernel of a hash, or of a plan's hash, on the current device, and waits if need be. No call with that
+/// hash waits for CUDA's lazy loading afterwards. It raises the device's stack limit if a kernel needs that, as the
+/// kernel's first launch would.
+void load_kernels(const HashFunction& function);
+inline void load_kernels(const Plan& plan) { load_kernels(plan.scheme().hash); }
+
 /// Writes `plan.node_bytes()` of `nodes`, and uses `plan.scratch_bytes()` of `scratch`. The number of launches does
-/// not grow with `plan.trees()`.
-void build_async(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch, cuda::stream_ref stream);
+/// not grow with `plan.trees()`. A ragged row that lies outside its view is hashed as empty, and cannot be opened.
+void build_async(const Plan& plan, const Sources& sources, Buffer nodes, Buffer scratch, cuda::stream_ref stream);
+
+/// Takes the next batch into `batches.state_bytes()` of `states`. The last batch writes layer 0 of `nodes`.
+void absorb_async(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes, cuda::stream_ref stream);
+/// Builds the layers above, once every batch is in. `shorter` are the plan's matrices that enter above layer 0.
+void build_async(const ColumnBatches& batches, const Sources& shorter, Buffer nodes, cuda::stream_ref stream);
 
 /// Opens a tree that `build_async` made, from the same sources. Positions are read when the stream gets there, so a
 /// kernel may have just drawn them. `openings.paths` is aligned like a node buffer.
-void open_async(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries, const Openings& openings,
-                cuda::stream_ref stream);
+void open_async(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries,
+                const Openings& openings, cuda::stream_ref stream);
 
 /// The proof of `host_positions`, which may come in any order and repeat. It waits, and copies back only what it
-/// opens. Throws if there is no position, or one is out of range.
-Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> host_positions,
+/// opens. Throws if there is no position, or one is out of range, or its ragged row lies outside its view.
+Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> host_positions,
             cuda::stream_ref stream, u64 tree = 0);
 
 /// Writes each row's digest, joined.
@@ -39,38 +53,10 @@ void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer di
 void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes,
                      cuda::stream_ref stream);
 
-/// One layer in place: digest `output_offset + i` of `buffer` becomes the hash of digests `input_offset + 2i` and
+/// One layer in place: digest `output_offset + i` of `buffer` becomes the parent of digests `input_offset + 2i` and
 /// the next. The two ranges must not overlap.
 void merklize_async(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset, u64 parents,
                     cuda::stream_ref stream);
-
-/// Uninitialised device memory, allocated and freed in the order of a stream that must outlive it.
-class DeviceBuffer {
- public:
-  DeviceBuffer() = default;
-  /// Throws OutOfDeviceMemory if there is no room.
-  DeviceBuffer(std::size_t bytes, cuda::stream_ref stream);
-
-  [[nodiscard]] u8* data() const { return data_.get(); }
-  [[nodiscard]] std::size_t size() const { return data_ ? size_ : 0; }
-
-  template <class T>
-  [[nodiscard]] Memory<T> as() const {
-    return {reinterpret_cast<T*>(data()), size() / sizeof(T)};
-  }
-
- private:
-  struct Free {
-    cudaStream_t stream;
-    void operator()(u8* data) const;
-  };
-
-  std::unique_ptr<u8, Free> data_;
-  std::size_t size_ = 0;
-};
-
-/// Copies device memory to the host, and waits.
-Bytes download(ConstBuffer memory, cuda::stream_ref stream);
 
 /// What an opening wrote, as Openings describes it, in memory of its own.
 struct Opened {
@@ -82,30 +68,37 @@ struct Opened {
 
 /// A tree that owns its nodes, in one stream-ordered allocation. The sources must outlive its openings, and the
 /// stream must outlive it.
+///
+/// Any thread may use or destroy it, whatever device is current there. If it was built on `cudaStreamPerThread`,
+/// other threads work on the device's legacy default stream, which is ordered with every per-thread stream.
 class Tree {
  public:
-  /// Enqueues the build, and does not wait.
-  Tree(const Scheme& scheme, Sources sources, cuda::stream_ref stream, const PlanOptions& options = {});
+  /// Enqueues the build, and does not wait. All its memory, its openings' too, comes from `resource`.
+  Tree(const Scheme& scheme, const Sources& sources, cuda::stream_ref stream, const PlanOptions& options = {},
+       MemoryResource resource = kept_memory());
+  Tree(Tree&&) noexcept;
+  Tree& operator=(Tree&&) noexcept;
+  ~Tree();
 
-  /// Waits.
+  /// Waits. Throws if any ragged row lay outside its view, and so does `open`.
   [[nodiscard]] Commitment commitment(u64 tree = 0) const;
   /// Waits. The positions are in host memory.
-  [[nodiscard]] Proof open(std::span<const u64> positions, u64 tree = 0) const;
-  [[nodiscard]] Proof open(std::initializer_list<u64> positions) const { return open(std::span(positions)); }
+  [[nodiscard]] Proof open(Span<const u64> positions, u64 tree = 0) const;
+  [[nodiscard]] Proof open(std::initializer_list<u64> positions) const { return open(Span<const u64>(positions), 0); }
   /// Does not wait, but allocates in the order of the stream. The positions are on the device.
   [[nodiscard]] Opened open_async(const Queries& queries) const;
 
-  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Plan& plan() const;
   /// These three stay on the device, and are valid in the order of the stream.
-  [[nodiscard]] ConstBuffer nodes() const { return nodes_; }
-  [[nodiscard]] ConstBuffer cap(u64 tree = 0) const { return plan_.cap(nodes_, tree); }
-  [[nodiscard]] TreeRef ref(u64 tree = 0) const { return plan_.ref(nodes_, tree); }
+  [[nodiscard]] ConstBuffer nodes() const;
+  [[nodiscard]] ConstBuffer cap(u64 tree = 0) const { return plan().cap(nodes(), tree); }
+  [[nodiscard]] TreeRef ref(u64 tree = 0) const { return plan().ref(nodes(), tree); }
 
  private:
-  Plan plan_;
-  std::vector<Matrix> sources_;
-  cuda::stream_ref stream_;
-  DeviceBuffer nodes_;
+  struct State;
+  [[nodiscard]] const State& state() const;
+
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace merklize::gpu

@@ -23,8 +23,8 @@ std::vector<Card> cards();
 std::string built_architectures();
 
 /// One GPU, fed by at most `threads` threads (zero is as many as help). A stream takes under 256 MiB of its memory.
-/// Throws DeviceError if the card is missing or busy, or this build has no code for it. Each call leaves its thread on
-/// the GPU that it found current, which starts CUDA there too: CUDA_VISIBLE_DEVICES keeps a process off other cards.
+/// Throws DeviceError if the card is missing or busy, or this build has no code for it. Every call leaves its thread's
+/// CUDA context as it found it, and starts none on another card.
 Device device(int ordinal = 0, unsigned threads = 0);
 
 }  // namespace merklize::gpu

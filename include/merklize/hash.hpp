@@ -1,75 +1,96 @@
-// The hashes, as values to choose among at run time.
+// The hashes, as values to choose among at run time. Their code is in hash/, which this header does not include.
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string_view>
 
 #include "merklize/bytes.hpp"
-#include "merklize/hash/blake2.hpp"
-#include "merklize/hash/blake3.hpp"
-#include "merklize/hash/hasher.hpp"
-#include "merklize/hash/keccak.hpp"
-#include "merklize/hash/sha256.hpp"
-
-// Every hash: its enumerator, its name in files and on the command line, and its type in merklize::hash.
-#define MERKLIZE_FOR_EACH_HASH(X)         \
-  X(blake3, "blake3", Blake3)             \
-  X(keccak256, "keccak256", Keccak256)    \
-  X(sha3_256, "sha3-256", Sha3_256)       \
-  X(shake128, "shake128", Shake128)       \
-  X(blake2b_256, "blake2b-256", Blake2b)  \
-  X(blake2s_256, "blake2s-256", Blake2s)  \
-  X(sha256, "sha256", Sha256)             \
-  X(blake3_192, "blake3-192", Blake3_192) \
-  X(keccak_u64, "keccak-u64", KeccakU64)
 
 namespace merklize {
 
-#define MERKLIZE_ENUMERATOR(id, name, type) id,
-enum class Hash : u8 { MERKLIZE_FOR_EACH_HASH(MERKLIZE_ENUMERATOR) };
-#undef MERKLIZE_ENUMERATOR
+enum class Hash : u8 {
+  blake3,
+  keccak256,
+  sha3_256,
+  shake128,
+  blake2b_256,
+  blake2s_256,
+  sha256,
+  blake3_192,
+  keccak_u64,
+  blake2s_7r,
+  /// Any hash from a `make_hash`.
+  user = 0xff,
+};
 
+/// hash/contract.hpp and hash/ordinary.hpp define these facts.
 struct HashInfo {
   Hash hash;
+  /// In files and on the command line.
   std::string_view name;
   unsigned digest_bytes;
   unsigned block_bytes;
   unsigned chunk_bytes;
+  unsigned element_bytes;
+  unsigned cost;
+  /// Zero unless the hash is over a field of 32-bit words.
+  u32 modulus;
+  bool binds_length;
   bool pads;
   bool extendable;
   bool takes_key;
 };
 
-#define MERKLIZE_INFO(id, name, type) \
-  HashInfo{Hash::id,                  \
-           name,                      \
-           hash::type::digest_bytes,  \
-           hash::type::block_bytes,   \
-           hash::type::chunk_bytes,   \
-           hash::type::pads,          \
-           hash::type::extendable,    \
-           hash::type::takes_key},
-inline constexpr std::array all_hashes = {MERKLIZE_FOR_EACH_HASH(MERKLIZE_INFO)};
-#undef MERKLIZE_INFO
+/// The built-in hashes, in the order of their enumerators.
+extern const Span<const HashInfo> all_hashes;
 
 inline constexpr unsigned max_digest_bytes = 32;
 
-constexpr const HashInfo& info(Hash hash) { return all_hashes.at(static_cast<std::size_t>(hash)); }
+/// Throws unless the hash is built in.
+const HashInfo& info(Hash hash);
 std::optional<Hash> hash_named(std::string_view name);
 
 using Key = std::array<u8, 32>;
 
-/// A hash, with its key if it is keyed.
+/// Keeps 16 or more bytes at one end of every digest, and zeroes the rest, as Stone does. A digest keeps its length.
+struct Mask {
+  enum class End : u8 { first, last };
+
+  End end = End::first;
+  unsigned kept_bytes = max_digest_bytes;
+
+  static Mask first(unsigned bytes) { return {End::first, bytes}; }
+  static Mask last(unsigned bytes) { return {End::last, bytes}; }
+
+  friend bool operator==(const Mask& a, const Mask& b) { return a.end == b.end && a.kept_bytes == b.kept_bytes; }
+  friend bool operator!=(const Mask& a, const Mask& b) { return !(a == b); }
+};
+
+namespace detail {
+struct UserHash;
+}
+
+/// A hash, with its key if it is keyed, and its mask if it is masked.
 struct HashFunction {
   HashFunction(Hash hash = Hash::blake3) : id(hash) {}  // NOLINT(*-explicit-constructor)
   HashFunction(Hash hash, const Key& secret) : id(hash), key(secret) {}
 
   Hash id;
   std::optional<Key> key;
+  std::optional<Mask> mask;
+  /// The name and the compiled code of a user's hash, which `make_hash` sets.
+  std::shared_ptr<const detail::UserHash> user;
 
-  [[nodiscard]] unsigned digest_bytes() const { return info(id).digest_bytes; }
-  bool operator==(const HashFunction&) const = default;
+  [[nodiscard]] HashFunction masked(const Mask& by) const;
+
+  [[nodiscard]] const HashInfo& info() const;
+  [[nodiscard]] unsigned digest_bytes() const { return info().digest_bytes; }
+
+  /// Users' hashes are equal if their names are, whichever `make_hash` made each.
+  friend bool operator==(const HashFunction& a, const HashFunction& b);
+  friend bool operator!=(const HashFunction& a, const HashFunction& b) { return !(a == b); }
 };
 
 /// Throws unless `function` can hash messages of any length into `output_bytes` bytes.

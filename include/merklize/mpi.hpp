@@ -25,7 +25,9 @@ void together(MPI_Comm ranks, const std::function<void()>& work);
 int gpu_for_rank(MPI_Comm ranks, int gpus);
 
 /// Collective. Merges the shards of all ranks, however each built its own, and gives every rank the result.
-Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, std::span<const Shard> own_shards);
+Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, Span<const Shard> own_shards);
+/// The same for a scheme whose verifier needs the whole tree's shape.
+Committed merge(MPI_Comm ranks, const Scheme& scheme, const Shape& shape, Span<const Shard> own_shards);
 
 /// Collective. Each rank streams its share of `input` through its device, and every rank gets the commitment, and
 /// the proof of `options.positions`. The input has a size, and the arguments are the same on every rank, but for

@@ -2,10 +2,11 @@
 // the same bytes.
 #pragma once
 
+#include <cassert>
 #include <optional>
-#include <span>
 #include <vector>
 
+#include "merklize/detail/blueprint.hpp"
 #include "merklize/matrix.hpp"
 #include "merklize/proof.hpp"
 
@@ -15,8 +16,6 @@ inline constexpr unsigned max_dropped_layers = 10;
 inline constexpr u64 max_built_leaves = u64{1} << 48;
 inline constexpr u64 max_trees = u64{1} << 30;
 inline constexpr u64 max_queries = u64{1} << 30;
-/// The offset of a layer that is not in the node buffer.
-inline constexpr u64 not_stored = ~u64{0};
 
 struct PlanOptions {
   /// Store none of the lowest layers, which divides the nodes by 2^dropped_layers. Openings compute them again.
@@ -26,29 +25,9 @@ struct PlanOptions {
   u64 trees = 1;
   /// Stop at this layer, and seal nothing: 0 only hashes the leaves. The result is a part, not a commitment.
   std::optional<unsigned> top_layer = {};
-};
-
-/// Makes one layer. Offsets count digests from the start of one tree's nodes.
-struct Step {
-  u64 input = not_stored;
-  u64 output = not_stored;
-  /// None for layer 0. An odd last one is promoted or padded.
-  u64 children = 0;
-  u64 nodes = 0;
-  /// The matrices hashed into this layer, as a range of Plan::hashing_order.
-  unsigned first_matrix = 0;
-  unsigned matrices = 0;
-
-  /// Whether the children are exactly what `below` made, so that a subtree can be taken through both at once.
-  [[nodiscard]] bool follows(const Step& below) const { return input == below.output && children == below.nodes; }
-};
-
-/// The start of a leaf that 2^lift leaves share. It is hashed once, and the state kept in scratch.
-struct SharedPrefix {
-  unsigned lift = 0;
-  u32 bytes = 0;
-  /// In digests, from the start of one tree's scratch.
-  u64 offset = 0;
+  /// The caller has written the leaves' digests at the start of each tree's nodes, and a build goes on from there.
+  /// Proofs are unchanged. The sources may be empty unless a matrix enters above layer 0. No layer can be dropped.
+  bool given_leaves = false;
 };
 
 /// The nodes of one tree, for any host or device code to read. The stored layers lie one after another from the
@@ -67,9 +46,11 @@ struct TreeRef {
     return layer == 0 ? 0 : offset - geometry.shallow_leaves();
   }
 
-  /// For a layer from `first_stored_layer` to `geometry.top`.
+  /// Asserts that the node is stored. Under NDEBUG, one that is not gives a null pointer.
   [[nodiscard]] MERKLIZE_INLINE const u8* node(unsigned layer, u64 index) const {
-    return nodes + (layer_offset(layer) + index) * digest_bytes;
+    const bool is_stored = layer >= first_stored_layer && layer <= geometry.top && index < geometry.padded_nodes(layer);
+    assert(is_stored);
+    return is_stored ? nodes + (layer_offset(layer) + index) * digest_bytes : nullptr;
   }
 };
 
@@ -80,24 +61,24 @@ class Plan {
 
   [[nodiscard]] const Scheme& scheme() const { return scheme_; }
   [[nodiscard]] const Shape& shape() const { return shape_; }
-  [[nodiscard]] const Geometry& geometry() const { return geometry_; }
-  [[nodiscard]] u64 leaves() const { return geometry_.leaves; }
-  [[nodiscard]] u64 trees() const { return trees_; }
-  [[nodiscard]] unsigned digest_bytes() const { return scheme_.digest_bytes(); }
+  [[nodiscard]] const Geometry& geometry() const { return blueprint_.geometry; }
+  [[nodiscard]] u64 leaves() const { return geometry().leaves; }
+  [[nodiscard]] u64 trees() const { return blueprint_.trees; }
+  [[nodiscard]] unsigned digest_bytes() const { return blueprint_.digest_bytes; }
 
   /// The size of the node buffer, for all trees. They lie `tree_bytes()` apart.
-  [[nodiscard]] u64 node_bytes() const { return trees_ * tree_bytes(); }
-  [[nodiscard]] u64 tree_bytes() const { return tree_nodes_ * digest_bytes(); }
+  [[nodiscard]] u64 node_bytes() const { return trees() * tree_bytes(); }
+  [[nodiscard]] u64 tree_bytes() const { return blueprint_.tree_bytes; }
   /// Memory that a build uses and an opening does not. It needs no initialising, and is often none.
-  [[nodiscard]] u64 scratch_bytes() const { return trees_ * tree_scratch_bytes(); }
-  [[nodiscard]] u64 tree_scratch_bytes() const { return scratch_nodes_ * digest_bytes(); }
+  [[nodiscard]] u64 scratch_bytes() const { return trees() * tree_scratch_bytes(); }
+  [[nodiscard]] u64 tree_scratch_bytes() const { return blueprint_.tree_scratch_bytes; }
   /// What an opening writes for each position: the rows, which is any_length if they are ragged, and the path.
   [[nodiscard]] u64 row_bytes() const { return row_bytes_; }
-  [[nodiscard]] u64 path_bytes() const { return u64{geometry_.top} * digest_bytes(); }
+  [[nodiscard]] u64 path_bytes() const { return u64{geometry().top} * digest_bytes(); }
 
   /// The root or cap is the last so many bytes of a tree.
   [[nodiscard]] u64 cap_bytes() const {
-    return (is_sealed_ ? 1 : geometry_.padded_nodes(geometry_.top)) * digest_bytes();
+    return (blueprint_.is_sealed ? 1 : geometry().padded_nodes(geometry().top)) * digest_bytes();
   }
 
   /// The part of `nodes` that holds a tree's root or cap, in whatever memory that is.
@@ -106,66 +87,69 @@ class Plan {
   /// `host_cap` is a copy of `cap`. Throws if the plan stops short of the root or cap.
   [[nodiscard]] Commitment commitment(ByteView host_cap) const;
 
-  // For builders.
-
-  /// Step i makes layer i. Prehashed leaves that are not stored have a step too, which only reads them.
-  [[nodiscard]] std::span<const Step> steps() const { return steps_; }
-  /// The indices of the matrices, as their rows enter the tree.
-  [[nodiscard]] std::span<const unsigned> hashing_order() const { return hashing_order_; }
-  /// Each goes on from the one before, and the leaves from the last.
-  [[nodiscard]] std::span<const SharedPrefix> shared_prefixes() const { return shared_prefixes_; }
-  /// What is hashed into each node of layer 0.
-  [[nodiscard]] u64 leaf_bytes() const;
-  [[nodiscard]] unsigned first_stored_layer() const { return first_stored_layer_; }
-  /// Whether a last hash makes the root from the top node, or from nothing if there are no leaves.
-  [[nodiscard]] bool is_sealed() const { return is_sealed_; }
-  /// Whether the leaves are so few and long that the chunks of each should be hashed side by side. If layer 0 is
-  /// not stored, scratch has room for it.
-  [[nodiscard]] bool has_long_leaves() const { return has_long_leaves_; }
+  friend const detail::Blueprint& blueprint_of(const Plan& plan) { return plan.blueprint_; }
 
  private:
-  void order_matrices();
-  void lay_out_nodes();
-  void lay_out_scratch();
-
   Scheme scheme_;
   Shape shape_;
-  Geometry geometry_;
-  u64 trees_;
-  unsigned first_stored_layer_ = 0;
-  bool is_sealed_ = false;
-  bool has_long_leaves_ = false;
-  u64 tree_nodes_ = 0;
-  u64 scratch_nodes_ = 0;
+  detail::Blueprint blueprint_;
   u64 row_bytes_ = 0;
-  std::vector<Step> steps_;
-  std::vector<unsigned> hashing_order_;
-  std::vector<SharedPrefix> shared_prefixes_;
+  bool is_part_ = false;
+};
+
+/// A view of 64-bit or 32-bit positions, which may lie on a device.
+class Positions {
+ public:
+  Positions() = default;
+  Positions(const u64* data, std::size_t size) : data_(data), size_(size) {}
+  Positions(const u32* data, std::size_t size) : data_(data), size_(size), item_bytes_(sizeof(u32)) {}
+  template <class Range, detail::IfContiguous<Range> = 0>
+  Positions(Range&& range)  // NOLINT(*-explicit-constructor, *-forwarding-reference-overload, *-missing-std-forward)
+      : Positions(detail::address_of(range), range.size()) {
+    detail::require_lasting<Range>();
+  }
+
+  [[nodiscard]] const void* address() const { return data_; }
+  [[nodiscard]] MERKLIZE_INLINE std::size_t size() const { return size_; }
+  [[nodiscard]] unsigned item_bytes() const { return item_bytes_; }
+
+  /// Only for code that runs where the positions lie.
+  MERKLIZE_INLINE u64 operator[](std::size_t index) const {
+    return item_bytes_ == sizeof(u32) ? static_cast<const u32*>(data_)[index] : static_cast<const u64*>(data_)[index];
+  }
+
+ private:
+  const void* data_ = nullptr;
+  std::size_t size_ = 0;
+  unsigned item_bytes_ = sizeof(u64);
 };
 
 /// The leaves to open, in the same kind of memory as the tree. Query q opens leaf `positions[q] >> shift`.
 struct Queries {
-  Memory<const u64> positions;
+  Positions positions;
   unsigned shift = 0;
   u64 tree = 0;
+
+  [[nodiscard]] MERKLIZE_INLINE u64 leaf(std::size_t query) const { return positions[query] >> shift; }
 };
 
 /// Where an opening writes: for each query in order, repeats included, `plan.row_bytes()` and `plan.path_bytes()`.
 /// A path has a digest for each layer below the top, which is zeros where the node has no sibling.
 struct Openings {
-  /// Leave it empty for paths alone. A short last row is followed by zeros.
+  /// Leave it empty for paths alone, which need no sources if every layer is stored. A short last row is followed by
+  /// zeros.
   Buffer rows = {};
   Buffer paths = {};
-  /// One word. It becomes 0 if every position is in range, and otherwise 1 more than the first query that is not.
-  /// Such a query reads nothing, and gets zeros.
+  /// One word. It becomes 0 if every query is good, and otherwise 1 more than the first whose position is out of range,
+  /// or whose ragged row lies outside its view. Such a query reads nothing, and gets zeros.
   Memory<u32> status = {};
 };
 
 /// Joins copies of what an opening wrote into a proof, with no repeated position or sibling. `positions` are the
 /// leaves that were opened, after any shift.
-Proof make_proof(const Plan& plan, std::span<const u64> positions, ByteView rows, ByteView paths);
+Proof make_proof(const Plan& plan, Span<const u64> positions, ByteView rows, ByteView paths);
 
 /// The same for leaves that the caller has gathered, as it must from ragged rows.
-Proof make_proof(const Plan& plan, std::span<const u64> positions, std::vector<Bytes> leaves, ByteView paths);
+Proof make_proof(const Plan& plan, Span<const u64> positions, std::vector<Bytes> leaves, ByteView paths);
 
 }  // namespace merklize

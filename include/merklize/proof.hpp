@@ -18,7 +18,10 @@ struct Commitment {
   /// The root, or the digests of the cap joined.
   Bytes root;
 
-  bool operator==(const Commitment&) const = default;
+  friend bool operator==(const Commitment& a, const Commitment& b) {
+    return a.scheme == b.scheme && a.shape == b.shape && a.root == b.root;
+  }
+  friend bool operator!=(const Commitment& a, const Commitment& b) { return !(a == b); }
 };
 
 /// What a verifier does not trust.
@@ -38,7 +41,12 @@ struct Proof {
   /// Under `winterfell`: the siblings as its BatchMerkleProof serialises them.
   std::optional<Bytes> batch_proof = {};
 
-  bool operator==(const Proof&) const = default;
+  friend bool operator==(const Proof& a, const Proof& b) {
+    return a.format == b.format && a.hash == b.hash && a.leaf_count == b.leaf_count && a.indices == b.indices &&
+           a.leaves == b.leaves && a.siblings == b.siblings && a.proof_flags == b.proof_flags &&
+           a.batch_proof == b.batch_proof;
+  }
+  friend bool operator!=(const Proof& a, const Proof& b) { return !(a == b); }
 };
 
 }  // namespace merklize

@@ -24,11 +24,14 @@ struct MatrixShape {
   /// How much shorter than the others the last row is.
   u64 missing_bytes = 0;
 
-  /// Not for rows of any length.
+  /// The shape must give a width, and not `any_length`.
   [[nodiscard]] u64 bytes_of(u64 row) const { return row_bytes - (row + 1 == rows ? missing_bytes : 0); }
   [[nodiscard]] bool is_rectangular() const { return row_bytes != any_length && missing_bytes == 0; }
 
-  bool operator==(const MatrixShape&) const = default;
+  friend bool operator==(const MatrixShape& a, const MatrixShape& b) {
+    return a.rows == b.rows && a.row_bytes == b.row_bytes && a.missing_bytes == b.missing_bytes;
+  }
+  friend bool operator!=(const MatrixShape& a, const MatrixShape& b) { return !(a == b); }
 };
 
 /// The matrices of a tree, in the caller's order.
@@ -37,17 +40,20 @@ using Shape = std::vector<MatrixShape>;
 /// A shape that gives only the number of leaves.
 inline Shape count_of_leaves(u64 leaves) { return {MatrixShape{leaves}}; }
 
+/// The shape of `bytes` cut into rows, of which the last may be shorter. Throws for a row of no bytes or too many.
+MatrixShape shape_of_chunks(u64 bytes, u64 row_bytes);
+
 /// The one check of a scheme and a shape, which builders and verifier share. Throws if they make no tree.
-Geometry geometry_of(const Scheme& scheme, std::span<const MatrixShape> shape);
+Geometry geometry_of(const Scheme& scheme, Span<const MatrixShape> shape);
 
-/// Throws if a leaf of this length could be taken for an inner node: with sorted pairs and a count that is no power of
-/// two, nothing fixes the depth of a node. `geometry_of` calls it for the lengths that a shape gives.
-void check_leaf_length(const Scheme& scheme, u64 leaves, u64 leaf_bytes);
+/// Throws unless a tree under this scheme can have this leaf, and a verifier would take its bytes.
+void check_leaf(const Scheme& scheme, ByteView leaf);
 
-/// The row of `matrix` that the opening of leaf `position` shows.
+/// Which row of a matrix of `matrix_rows` the opening of leaf `position` shows.
 MERKLIZE_INLINE u64 opened_row(Matrices kind, u64 leaves, u64 matrix_rows, u64 position) {
   const unsigned shorter_by = ceil_log2(leaves) - ceil_log2(matrix_rows);
-  return kind == Matrices::lifted ? lifted_row(position, shorter_by) : shorter_by < 64 ? position >> shorter_by : 0;
+  if (kind == Matrices::lifted) return detail::lifted_row(position, shorter_by);
+  return shorter_by < 64 ? position >> shorter_by : 0;
 }
 
 }  // namespace merklize

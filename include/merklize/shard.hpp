@@ -1,8 +1,8 @@
-// A tree built in parts, on any GPUs or machines, under a scheme whose rules split.
+// A tree built in parts, on any GPUs or machines. Every scheme but `openzeppelin` allows it, if its matrices are
+// equally tall and its leaves are not sorted.
 #pragma once
 
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "merklize/proof.hpp"
@@ -13,7 +13,8 @@ struct LeafRange {
   u64 first = 0;
   u64 count = 0;
 
-  bool operator==(const LeafRange&) const = default;
+  friend bool operator==(const LeafRange& a, const LeafRange& b) { return a.first == b.first && a.count == b.count; }
+  friend bool operator!=(const LeafRange& a, const LeafRange& b) { return !(a == b); }
 };
 
 /// The subtree over a range of leaves that begins at a multiple of its size rounded up to a power of two. Only a
@@ -42,6 +43,8 @@ std::vector<std::vector<LeafRange>> split(const Scheme& scheme, u64 leaves, unsi
 
 /// Joins shards, in any order, into the commitment that one builder would give, and their openings into one proof.
 /// Throws on a gap, an overlap, other rules, or a shard that is misaligned, cut short or reaches above the cap.
-Committed merge(const Scheme& scheme, u64 leaves, std::span<const Shard> shards);
+Committed merge(const Scheme& scheme, u64 leaves, Span<const Shard> shards);
+/// The same for a scheme whose verifier needs the whole tree's shape.
+Committed merge(const Scheme& scheme, const Shape& shape, Span<const Shard> shards);
 
 }  // namespace merklize

@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "merklize/device.hpp"
@@ -19,7 +18,7 @@ inline constexpr u64 max_stream_leaf_bytes = u64{16} << 20;
 struct Input {
   /// Fills `into` from `offset`, and gives the count, which is less only where the input ends. What it throws
   /// reaches the stream's caller.
-  std::function<u64(u64 offset, std::span<u8> into)> read;
+  std::function<u64(u64 offset, Span<u8> into)> read;
   /// With a size, `read` is called on several threads at once, in any order, and must give all that is asked.
   /// Without, calls come one at a time and in order, until one falls short.
   std::optional<u64> size = {};
@@ -55,6 +54,9 @@ class Stream {
   /// Adds one leaf of any length. A stream takes leaves or bytes, not both.
   void add_leaf(ByteView leaf);
 
+  /// The leaves so far. It has their width if they all have one, but for a last chunk that falls short.
+  [[nodiscard]] MatrixShape shape() const;
+
   /// Throws if a position is past the last leaf. The commitment's shape is a `count_of_leaves`.
   Committed finish();
 
@@ -68,7 +70,8 @@ class Stream {
 Shard build_shard(const Scheme& scheme, Device& device, LeafRange range, const Input& input,
                   const StreamOptions& options = {});
 
-/// Hashes all of `input` as one message, in bounded memory. The `output_bytes` go to `sink` in pieces, in order.
+/// Hashes all of `input` as one message, in bounded memory. The `output_bytes` go to `sink` in pieces, in order. Only
+/// BLAKE3 can share a long message among threads or with a GPU; other hashes take it on this thread.
 void hash_message(const HashFunction& function, Device& device, const Input& input, u64 output_bytes,
                   const std::function<void(ByteView)>& sink);
 

@@ -1,6 +1,7 @@
 // Checks proofs on any CPU, with the standard library alone.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "merklize/error.hpp"
@@ -14,6 +15,9 @@ enum class Claim : u8 {
   positions,           ///< each is the leaf at its index
   membership,          ///< each is a leaf, somewhere: pairs are sorted
   leaf_or_inner_node,  ///< each is a node, somewhere: pairs are sorted, and prehashed leaves look like nodes
+  /// Membership, provided that no other leaf of the tree resembles a pair of digests. Pairs are sorted and the count is
+  /// unknown, so such a leaf could pose as an inner node. merklize builds no tree that has one.
+  membership_unless_a_leaf_poses,
 };
 
 struct [[nodiscard]] Verdict {
@@ -31,6 +35,11 @@ Verdict verify(const Commitment& commitment, const Proof& proof);
 
 /// The same for copies of what an opening wrote: equally long rows and whole paths, in the order of `positions`.
 /// The commitment needs at least a count, and its whole shape if the last leaf is short.
-Verdict verify_paths(const Commitment& commitment, std::span<const u64> positions, ByteView rows, ByteView paths);
+Verdict verify_paths(const Commitment& commitment, Span<const u64> positions, ByteView rows, ByteView paths);
+
+/// The same for one leaf and its bare authentication path, as a log or a claim page gives it: the siblings that it has,
+/// from the leaf up, joined. It needs the index and at least a count, unless pairs are sorted and there is no cap. Then
+/// the root is enough, and a count that is given is checked against the path's length.
+Verdict verify_path(const Commitment& commitment, std::optional<u64> index, ByteView leaf, ByteView siblings);
 
 }  // namespace merklize

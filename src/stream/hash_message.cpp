@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "core/with_hash.hpp"
 #include "merklize/stream.hpp"
+#include "rules/hashes.hpp"
 #include "stream/pieces.hpp"
 
 namespace merklize {
@@ -10,41 +10,18 @@ namespace {
 constexpr unsigned max_workers = 64;
 constexpr u64 blocks_at_a_time = 1024;
 
-template <class H>
-Pieces::Work work_for(const HashFunction& function, hash::Hasher<H>& hasher) {
-  return [&](Engine& engine, u64 number, ByteView piece) -> InOrder::Action {
-    if constexpr (H::chunk_bytes > 0) {
-      // The first piece goes in halves, since it may be the whole message, which a subtree must not be.
-      const u64 bytes = piece.size() / (number == 0 ? 2 : 1);
-      std::vector<Array<u32, 8>> chains;
-      for (u64 at = 0; at < piece.size(); at += bytes) {
-        chains.push_back(
-            engine.hash_subtree(function, piece.subspan(at, bytes), (number * piece.size() + at) / H::chunk_bytes));
-      }
-      return [&hasher, chains, bytes] {
-        for (const auto& chain : chains) hasher.add_subtree(chain, bytes / H::chunk_bytes);
-      };
-    } else {
-      engine.update(function, &hasher, piece);
-      return [] {};
-    }
+/// Each piece of a chunked hash is a subtree, which any engine can hash.
+InOrder::Action hash_subtrees(const HashFunction& function, detail::MessageHasher& hasher, detail::Engine& engine,
+                              u64 number, ByteView piece) {
+  // The first piece goes in halves, since it may be the whole message, which a subtree must not be.
+  const u64 bytes = piece.size() / (number == 0 ? 2 : 1);
+  const u64 chunk_bytes = function.info().chunk_bytes;
+  std::vector<detail::Chain> chains;
+  for (u64 at = 0; at < piece.size(); at += bytes)
+    chains.push_back(engine.hash_subtree(function, piece.subspan(at, bytes), (number * piece.size() + at) / chunk_bytes));
+  return [&hasher, chains, chunks = bytes / chunk_bytes] {
+    for (const detail::Chain& chain : chains) hasher.add_subtree(chain, chunks);
   };
-}
-
-template <class H>
-void give_output(const hash::Hasher<H>& hasher, u64 bytes, const std::function<void(ByteView)>& sink) {
-  auto output = hasher.output();
-  if constexpr (H::extendable) {
-    Bytes piece;
-    for (; bytes > 0; bytes -= piece.size()) {
-      piece.resize(std::min(bytes, blocks_at_a_time * H::block_bytes));
-      hash::squeeze(output, piece.data(), piece.size());
-      sink(piece);
-    }
-  } else {
-    const auto digest = output.digest();
-    sink({reinterpret_cast<const u8*>(&digest), sizeof digest});
-  }
 }
 
 }  // namespace
@@ -52,18 +29,31 @@ void give_output(const hash::Hasher<H>& hasher, u64 bytes, const std::function<v
 void hash_message(const HashFunction& function, Device& device, const Input& input, u64 output_bytes,
                   const std::function<void(ByteView)>& sink) {
   check_hash(function, output_bytes);
-  with_hash(function, [&]<class H>(const H& hash) {
-    hash::Hasher hasher(hash);
-    const unsigned workers = H::chunk_bytes > 0 ? std::min(device.threads(), max_workers) : 1;
-    Pieces pieces(device, device.piece_bytes(), workers, work_for(function, hasher));
-    pieces.write(input);
-    const ByteView tail = pieces.tail();
-    if (pieces.count() == 0 && output_bytes <= device.piece_bytes()) {
-      sink(device.worker(0).hash_rows(function, Matrix::row_major(tail, 1, tail.size()), output_bytes));
-    } else {
-      give_output(hasher.update(tail.data(), tail.size()), output_bytes, sink);
-    }
+  const HashInfo& hash = function.info();
+  const auto start_message = host_table_of(function).start_message;
+  if (start_message == nullptr || hash.element_bytes > 1) refuse(hash.name, " is no ordinary hash of bytes, so it takes no message of any length");
+  const auto hasher = start_message(function);
+  const unsigned workers = hash.chunk_bytes > 0 ? std::min(device.threads(), max_workers) : 1;
+  Pieces pieces(device, device.piece_bytes(), workers, [&](detail::Engine& engine, u64 number, ByteView piece) -> InOrder::Action {
+    if (hash.chunk_bytes > 0) return hash_subtrees(function, *hasher, engine, number, piece);
+    hasher->update(piece);
+    return [] {};
   });
+  pieces.write(input);
+  const ByteView tail = pieces.tail();
+  Bytes output;
+  if (pieces.count() == 0 && output_bytes <= device.piece_bytes()) {
+    output.resize(output_bytes);
+    workers_of(device).of_thread(0).hash_rows(function, Matrix::row_major(tail, 1, tail.size()), output, output_bytes);
+    sink(output);
+    return;
+  }
+  hasher->update(tail);
+  for (u64 left = output_bytes; left > 0; left -= output.size()) {
+    output.resize(std::min(left, blocks_at_a_time * hash.block_bytes));
+    hasher->write_output(output);
+    sink(output);
+  }
 }
 
 }  // namespace merklize

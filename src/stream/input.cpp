@@ -6,7 +6,7 @@ namespace merklize {
 
 Input Input::counted(std::function<void(u64)> count) const {
   Input input{.read = {}, .size = size};
-  input.read = [read = read, count](u64 offset, std::span<u8> into) {
+  input.read = [read = read, count](u64 offset, Span<u8> into) {
     const u64 bytes = read(offset, into);
     count(bytes);
     return bytes;

@@ -2,12 +2,18 @@
 #pragma once
 
 #include "merklize/hash/blake_round.hpp"
+#include "merklize/hash/ordinary.hpp"
 
 namespace merklize::hash {
 
-template <class Scalar, unsigned Rounds>
-class Blake2 : public BlockHash<Scalar, 16 * sizeof(Scalar), 32> {
+template <class ScalarType, unsigned Rounds, Sums Grouping = Sums::soonest>
+class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarType, 16 * sizeof(ScalarType), 32> {
  public:
+  using Scalar = ScalarType;
+  static constexpr bool binds_length = true;
+  static constexpr unsigned element_bytes = 1;
+  static constexpr unsigned cost = sizeof(Scalar) == 4 ? 1 : 4;
+
   template <class Word>
   struct State {
     Array<Word, 8> chain;
@@ -29,10 +35,22 @@ class Blake2 : public BlockHash<Scalar, 16 * sizeof(Scalar), 32> {
   }
 
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE auto finish(State<Word> state, const Array<Word, 16>& block, u32 bytes) const {
+  [[nodiscard]] MERKLIZE_INLINE auto absorb_last(State<Word> state, const Array<Word, 16>& block, u32 bytes) const {
     compress(state, block, bytes, true);
     return FixedOutput<Array<Word, Blake2::digest_words>>{slice<0, Blake2::digest_words>(state.chain)};
   }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE static Array<Word, 8> save(const State<Word>& state) {
+    return state.chain;
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE static State<Word> restore(const Array<Word, 8>& chain, u32 bytes) {
+    return {chain, bytes};
+  }
+
+  [[nodiscard]] MERKLIZE_INLINE static auto for_busy_warps() { return Blake2<Scalar, Rounds, Sums::fewest_conflicts>(); }
 
   // The parts of a compression, for callers that spread one over several threads.
   static constexpr unsigned rounds = Rounds;
@@ -75,13 +93,15 @@ class Blake2 : public BlockHash<Scalar, 16 * sizeof(Scalar), 32> {
     state.bytes += bytes;
     Array<Word, 16> v = before_rounds(state, last);
     MERKLIZE_UNROLL
-    for (unsigned round = 0; round < rounds; ++round) blake_round<Scalar>(v, block, order(round));
+    for (unsigned round = 0; round < rounds; ++round) blake_round<Scalar, Grouping>(v, block, order(round));
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 8; ++i) state.chain[i] = state.chain[i] ^ v[i] ^ v[i + 8];
   }
 };
 
 using Blake2s = Blake2<u32, 10>;
+/// ZKsync Airbender's BLAKE2s, whose compression stops after 7 of the 10 rounds. It is no standard hash.
+using Blake2s7Rounds = Blake2<u32, 7>;
 using Blake2b = Blake2<u64, 12>;
 
 }  // namespace merklize::hash

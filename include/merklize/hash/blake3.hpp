@@ -2,12 +2,16 @@
 #pragma once
 
 #include "merklize/hash/blake_round.hpp"
+#include "merklize/hash/ordinary.hpp"
 
 namespace merklize::hash {
 
-template <unsigned DigestBytes>
-class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
+template <unsigned DigestBytes, Sums Grouping = Sums::soonest>
+class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32, 64, DigestBytes> {
  public:
+  static constexpr bool binds_length = true;
+  static constexpr unsigned element_bytes = 1;
+  static constexpr unsigned cost = 1;
   static constexpr bool extendable = DigestBytes == 32;
   static constexpr bool takes_key = DigestBytes == 32;
   static constexpr unsigned chunk_bytes = 1024;
@@ -60,31 +64,53 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
 
   template <class Word>
   MERKLIZE_INLINE void absorb(State<Word>& state, const Array<Word, 16>& block) const {
-    state.chain = slice<0, 8>(compress(state, block, 64));
-    state.flags = mode_;
+    advance(state, block, 64);
   }
 
   /// Ends a chunk.
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE Output<Word> finish(const State<Word>& state, const Array<Word, 16>& block,
+  [[nodiscard]] MERKLIZE_INLINE Output<Word> absorb_last(const State<Word>& state, const Array<Word, 16>& block,
                                                     u32 bytes) const {
     return {{state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, bytes};
   }
 
-  /// For a message of one chunk, `absorb` and `finish` in one piece of code: after the last block, the chain begins
-  /// with the digest.
-  template <class Word>
-  MERKLIZE_INLINE void absorb_or_finish(State<Word>& state, const Array<Word, 16>& block, u32 bytes,
-                                        bool is_last) const {
-    if (is_last) state.flags |= chunk_end | root;
-    state.chain = slice<0, 8>(compress(state, block, bytes));
-    state.flags = mode_;
+  /// One chunk takes a single copy of the compression, so that a kernel's leaves and parents fit in the instruction
+  /// cache together.
+  template <class Word, class Reader>
+  [[nodiscard]] MERKLIZE_INLINE Array<Word, DigestBytes / 4> unrolled_leaf(Reader& read, u32 length) const {
+    if (length <= chunk_bytes) {
+      State<Word> state = start<Word>();
+      MERKLIZE_KEEP_LOOP
+      for (;; length -= 64) {
+        Array<Word, 16> block;
+        const u32 bytes = smaller(length, 64U);
+        read(block, bytes);
+        if (length == bytes) state.flags |= chunk_end | root;
+        advance(state, block, bytes);
+        if (length == bytes) return slice<0, DigestBytes / 4>(state.chain);
+      }
+    }
+    return this->template looped_leaf<Word>(read, length);
   }
 
   /// Joins two subtrees of one message. A Merkle tree's node is not this, but `hash::pair`.
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Output<Word> parent(const Chain<Word>& left, const Chain<Word>& right) const {
     return {{key<Word>(), Word(0), Word(0), mode_ | inner_node}, join<16>(left, right), 64};
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE static Chain<Word> save(const State<Word>& state) {
+    return state.chain;
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE State<Word> restore(const Chain<Word>& chain, u32 bytes) const {
+    return {chain, Word(bytes / chunk_bytes), Word(0), mode_ | (bytes % chunk_bytes == 0 ? chunk_start : 0)};
+  }
+
+  [[nodiscard]] MERKLIZE_INLINE auto for_busy_warps() const {
+    return BasicBlake3<DigestBytes, Sums::fewest_conflicts>(key_, mode_);
   }
 
   // The parts of a compression, for callers that spread one over several threads.
@@ -103,7 +129,18 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
   }
 
  private:
+  template <unsigned, Sums>
+  friend class BasicBlake3;
+
   static constexpr u32 chunk_start = 1, chunk_end = 2, inner_node = 4, root = 8, keyed = 16;
+
+  MERKLIZE_INLINE constexpr BasicBlake3(const Array<u32, 8>& key, u32 mode) : key_(key), mode_(mode) {}
+
+  template <class Word>
+  MERKLIZE_INLINE void advance(State<Word>& state, const Array<Word, 16>& block, u32 bytes) const {
+    state.chain = slice<0, 8>(compress(state, block, bytes));
+    state.flags = mode_;
+  }
 
   template <class Word>
   MERKLIZE_INLINE static Word low(u64 value) {
@@ -134,7 +171,7 @@ class BasicBlake3 : public BlockHash<u32, 64, DigestBytes> {
   MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) {
     Array<Word, 16> v = before_rounds(state, bytes);
     MERKLIZE_UNROLL
-    for (unsigned round = 0; round < rounds; ++round) blake_round<u32>(v, block, order(round));
+    for (unsigned round = 0; round < rounds; ++round) blake_round<u32, Grouping>(v, block, order(round));
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 8; ++i) {
       v[i] = v[i] ^ v[i + 8];

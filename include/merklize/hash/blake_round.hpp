@@ -24,20 +24,22 @@ struct OneBlock {
   Array<Scalar, 8> added;
 };
 
-template <unsigned First, unsigned Second, class Word>
+/// How the sum of three words is grouped. Either gives the same word.
+enum class Sums : u8 {
+  soonest,           ///< the word that is ready last is added last
+  fewest_conflicts,  ///< fewer register-bank conflicts, for a GPU kernel whose warps seldom wait
+};
+
+template <unsigned First, unsigned Second, Sums Grouping, class Word>
 MERKLIZE_INLINE void blake_half_mix(Word& a, Word& b, Word& c, Word& d, const Word& message, bool aside = false) {
-#if defined(__CUDA_ARCH__) && defined(MERKLIZE_HASH_FOR_BANKS)
-  a = add_aside(b, message) + a;  // fewer register-bank conflicts, for a kernel whose warps seldom wait
-#else
-  a = add_aside(a, message) + b;  // b is the last to be ready
-#endif
+  a = Grouping == Sums::soonest ? add_aside(a, message) + b : add_aside(b, message) + a;
   d = First == 16 && aside ? rotate_16_aside(d ^ a) : rotate_right<First>(d ^ a);
   c = c + d;
   b = rotate_right<Second>(b ^ c);
 }
 
 /// Mixes the columns of `v`, then its diagonals, taking the message words in `order`.
-template <class Scalar, class Word>
+template <class Scalar, Sums Grouping = Sums::soonest, class Word>
 MERKLIZE_INLINE void blake_round(Array<Word, 16>& v, const Array<Word, 16>& message, u64 order) {
   constexpr bool wide = sizeof(Scalar) == 8;
   MERKLIZE_UNROLL
@@ -48,8 +50,8 @@ MERKLIZE_INLINE void blake_round(Array<Word, 16>& v, const Array<Word, 16>& mess
     Word& c = v[8 + (mix + 2 * slant) % 4];
     Word& d = v[12 + (mix + 3 * slant) % 4];
     const bool aside = mix % 2 == 0;  // as many as leave a GPU's two units about equally busy
-    blake_half_mix<(wide ? 32 : 16), (wide ? 24 : 12)>(a, b, c, d, message[digit(order, 2 * mix)], aside);
-    blake_half_mix<(wide ? 16 : 8), (wide ? 63 : 7)>(a, b, c, d, message[digit(order, 2 * mix + 1)]);
+    blake_half_mix<(wide ? 32 : 16), (wide ? 24 : 12), Grouping>(a, b, c, d, message[digit(order, 2 * mix)], aside);
+    blake_half_mix<(wide ? 16 : 8), (wide ? 63 : 7), Grouping>(a, b, c, d, message[digit(order, 2 * mix + 1)]);
   }
 }
 

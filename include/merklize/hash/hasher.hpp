@@ -39,8 +39,7 @@ MERKLIZE_INLINE void squeeze(Output& output, void* to, u64 bytes) {
   }
 }
 
-namespace detail {
-
+/// The finished subtrees of a chunked hash.
 template <class H, bool Chunked = (H::chunk_bytes > 0)>
 struct Subtrees {};
 
@@ -50,8 +49,6 @@ struct Subtrees<H, true> {
   unsigned depth = 0;
   unsigned joins_due = 0;  // put off until more follows, since the last of them might be the root
 };
-
-}  // namespace detail
 
 /// Hashes a message that arrives in pieces. It is trivially copyable: a copy goes on from the same point.
 template <class H>
@@ -96,7 +93,7 @@ class Hasher {
     auto state = state_;
     const bool ends_empty = H::pads && held_ == H::block_bytes;
     if (ends_empty) hash_.absorb(state, block_);
-    auto output = hash_.finish(state, ends_empty ? Block{} : block_, ends_empty ? 0 : held_);
+    auto output = hash_.absorb_last(state, ends_empty ? Block{} : block_, ends_empty ? 0 : held_);
     if constexpr (H::chunk_bytes > 0) {
       unsigned depth = subtrees_.depth;
       if (held_ == 0 && depth > 0) {
@@ -126,7 +123,7 @@ class Hasher {
     held_ = 0;
     if constexpr (H::chunk_bytes > 0) {
       if ((absorbed_ + H::block_bytes) % H::chunk_bytes == 0) {
-        add_subtree(hash_.finish(state_, block_, H::block_bytes).chain(), 1);
+        add_subtree(hash_.absorb_last(state_, block_, H::block_bytes).chain(), 1);
         return;
       }
     }
@@ -139,7 +136,7 @@ class Hasher {
   Block block_{};  // held back, since the last block is hashed differently
   u32 held_ = 0;
   u64 absorbed_ = 0;
-  detail::Subtrees<H> subtrees_;
+  Subtrees<H> subtrees_;
 };
 
 }  // namespace merklize::hash

@@ -1,7 +1,7 @@
 // Keccak-f[1600] (FIPS 202) and the sponges over it: Keccak-256, SHA3-256, SHAKE128 and Plonky3's `keccak-u64`.
 #pragma once
 
-#include "merklize/hash/word.hpp"
+#include "merklize/hash/ordinary.hpp"
 
 namespace merklize::hash {
 namespace keccak {
@@ -105,17 +105,15 @@ struct Output {
   }
 };
 
-}  // namespace keccak
-
-/// `Domain` is the first byte of the padding, which alone tells Keccak-256 from SHA3-256.
-template <unsigned RateBytes, u8 Domain, bool Extendable = false>
-struct KeccakSponge : BlockHash<u64, RateBytes, 32> {
-  static constexpr bool pads = true;
-  static constexpr bool extendable = Extendable;
+/// What the sponges share.
+template <class Self, unsigned RateBytes>
+struct Sponge : OrdinaryHash<Self, u64, RateBytes, 32> {  // NOLINT(bugprone-crtp-constructor-accessibility)
+  static constexpr unsigned element_bytes = 1;
+  static constexpr unsigned cost = 8;
   static constexpr unsigned rate = RateBytes / 8;
 
   template <class Word>
-  using State = keccak::Lanes<Word>;
+  using State = Lanes<Word>;
 
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE State<Word> start() const {
@@ -123,19 +121,65 @@ struct KeccakSponge : BlockHash<u64, RateBytes, 32> {
   }
 
   template <class Word>
-  MERKLIZE_INLINE void absorb(State<Word>& state, const Array<Word, rate>& block) const {
-    MERKLIZE_UNROLL
-    for (unsigned i = 0; i < rate; ++i) state[i] = state[i] ^ block[i];
+  [[nodiscard]] MERKLIZE_INLINE static State<Word> save(const State<Word>& state) {
+    return state;
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE static State<Word> restore(const State<Word>& state, u32 /*bytes*/) {
+    return state;
+  }
+};
+
+}  // namespace keccak
+
+/// `Domain` is the first byte of the padding, which alone tells Keccak-256 from SHA3-256.
+template <unsigned RateBytes, u8 Domain, bool Extendable = false>
+struct KeccakSponge : keccak::Sponge<KeccakSponge<RateBytes, Domain, Extendable>, RateBytes> {
+  static constexpr bool binds_length = true;
+  static constexpr bool pads = true;
+  static constexpr bool extendable = Extendable;
+  using keccak::Sponge<KeccakSponge, RateBytes>::rate;
+
+  template <class Word>
+  MERKLIZE_INLINE void absorb(keccak::Lanes<Word>& state, const Array<Word, rate>& block) const {
+    add_block(state, block);
     keccak::permute(state);
   }
 
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> finish(State<Word> state, Array<Word, rate> block,
-                                                                  u32 bytes) const {
+  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> absorb_last(keccak::Lanes<Word> state,
+                                                                       Array<Word, rate> block, u32 bytes) const {
     pad(block, bytes);
+    add_block(state, block);
+    return {state};
+  }
+
+  /// The first block is read straight into the state, which then needs neither clearing nor XORs.
+  template <class Word, class Reader>
+  [[nodiscard]] MERKLIZE_INLINE Array<Word, 4> unrolled_leaf(Reader& read, u32 length) const {
+    keccak::Output<Word, rate> output{};
+    MERKLIZE_KEEP_LOOP
+    for (take_block(output.lanes, read, length); length >= RateBytes; take_block(output.lanes, read, length)) {
+      keccak::permute(output.lanes);
+      length -= RateBytes;
+    }
+    pad(output.lanes, length);
+    return output.digest();
+  }
+
+ private:
+  template <class Word>
+  MERKLIZE_INLINE static void add_block(keccak::Lanes<Word>& state, const Array<Word, rate>& block) {
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < rate; ++i) state[i] = state[i] ^ block[i];
-    return {state};
+  }
+
+  template <class Word, class Reader>
+  MERKLIZE_INLINE static void take_block(keccak::Lanes<Word>& state, Reader& read, u32 length) {
+    Array<Word, rate> block;
+    read(block, smaller(length, RateBytes));
+    add_block(state, block);
   }
 
   /// XORs in the padding after `bytes`, to the last block or to a state that has taken it.
@@ -150,28 +194,21 @@ using Keccak256 = KeccakSponge<136, 0x01>;
 using Sha3_256 = KeccakSponge<136, 0x06>;
 using Shake128 = KeccakSponge<168, 0x1f, true>;
 
-/// Plonky3's padding-free sponge, whose words replace lanes. It does not bind the length of a message, and is not
-/// defined for an empty one: use it only where the verifier knows every width.
-struct KeccakU64 : BlockHash<u64, 136, 32> {
-  template <class Word>
-  using State = keccak::Lanes<Word>;
-
-  template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE State<Word> start() const {
-    return {};
-  }
+/// Plonky3's padding-free sponge, whose words replace lanes. It is not defined for an empty message.
+struct KeccakU64 : keccak::Sponge<KeccakU64, 136> {
+  static constexpr bool binds_length = false;
 
   template <class Word>
   MERKLIZE_INLINE void absorb(State<Word>& state, const Block<Word>& block) const {
-    state = finish(state, block, block_bytes).lanes;
+    state = absorb_last(state, block, block_bytes).lanes;
     keccak::permute(state);
   }
 
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, block_words> finish(State<Word> state, const Block<Word>& block,
-                                                                         u32 bytes) const {
+  [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> absorb_last(State<Word> state, const Block<Word>& block,
+                                                                       u32 bytes) const {
     MERKLIZE_UNROLL
-    for (unsigned i = 0; i < block_words; ++i) {
+    for (unsigned i = 0; i < rate; ++i) {
       if (8 * i < bytes) state[i] = block[i];
     }
     return {state};

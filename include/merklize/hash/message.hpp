@@ -1,4 +1,4 @@
-// Runs any hash over a message of known length, a block at a time. A reader supplies the blocks:
+// Runs an ordinary hash over a message of known length, a block at a time. A reader supplies the blocks:
 // `read(block, bytes)` fills `block` with the next `bytes` bytes of the message, and zeros after them.
 #pragma once
 
@@ -24,7 +24,7 @@ MERKLIZE_INLINE auto read_blocks(const H& hash, State state, Reader& read, Lengt
     if (length <= most_in_last) break;
     hash.absorb(state, block);
   }
-  return hash.finish(state, block, static_cast<u32>(length));
+  return hash.absorb_last(state, block, static_cast<u32>(length));
 }
 
 /// The output of the subtree over the next `length` bytes, whose first chunk is chunk `first` of the message.
@@ -80,7 +80,7 @@ MERKLIZE_INLINE auto output_of_words(const H& hash, const Array<Word, Size>& wor
     }
     if (index != inner_blocks) hash.absorb(state, block);
   }
-  return hash.finish(state, block, Bytes - inner_blocks * H::block_bytes);
+  return hash.absorb_last(state, block, Bytes - inner_blocks * H::block_bytes);
 }
 
 /// The output of the message that is exactly `words`. Take `digest()` of it, or `next_block()` for more.
@@ -89,7 +89,7 @@ MERKLIZE_INLINE auto output_of(const H& hash, const Array<Word, Size>& words) {
   return output_of_words<Size * sizeof(typename H::Scalar)>(hash, words);
 }
 
-/// 2-to-1: the ordinary hash of two digests, joined.
+/// The ordinary hash of two digests, joined.
 template <class H, class Word, unsigned Size>
 MERKLIZE_INLINE Array<Word, Size> pair(const H& hash, const Array<Word, Size>& left, const Array<Word, Size>& right) {
   return output_of(hash, join<2 * Size>(left, right)).digest();

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "merklize/hash/blake_round.hpp"
+#include "merklize/hash/ordinary.hpp"
 
 namespace merklize::hash {
 
-class Sha256 : public BlockHash<u32, 64, 32> {
+class Sha256 : public OrdinaryHash<Sha256, u32, 64, 32> {
  public:
+  static constexpr bool binds_length = true;
+  static constexpr unsigned element_bytes = 1;
+  static constexpr unsigned cost = 5;
   static constexpr bool pads = true;
 
   template <class Word>
@@ -30,7 +34,7 @@ class Sha256 : public BlockHash<u32, 64, 32> {
   }
 
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE FixedOutput<Digest<Word>> finish(State<Word> state, Block<Word> block,
+  [[nodiscard]] MERKLIZE_INLINE FixedOutput<Digest<Word>> absorb_last(State<Word> state, Block<Word> block,
                                                                  u32 bytes) const {
     xor_byte<u32>(block, bytes, 0x80);
     block = swapped(block);
@@ -46,6 +50,16 @@ class Sha256 : public BlockHash<u32, 64, 32> {
       if (has_room) return {swapped(state.chain)};
       block = {};
     }
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE static Array<Word, 8> save(const State<Word>& state) {
+    return state.chain;
+  }
+
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE static State<Word> restore(const Array<Word, 8>& chain, u32 bytes) {
+    return {chain, bytes};
   }
 
  private:
@@ -78,7 +92,7 @@ class Sha256 : public BlockHash<u32, 64, 32> {
         const Word sigma1 = rotate_right(y, 17) ^ rotate_right(y, 19) ^ y >> 10;
         w[t % 16] = w[t % 16] + w[(t + 9) % 16] + sigma0 + sigma1;
       }
-      // The names move over the words, so that the words need not.
+      // The indices rotate from round to round, so that the values need not.
       const Word& a = v[(0 - t) % 8];
       const Word& b = v[(1 - t) % 8];
       const Word& c = v[(2 - t) % 8];

@@ -1,57 +1,14 @@
 // What every hash is written over. A word is a 32- or 64-bit integer, or a vector of them with one message a lane.
-// The headers of this folder are C++17, link to nothing, and work in host and device code alike.
+// Either has `Word(constant)`, the operators + - ^ & | ~ << >>, and the functions below. The headers of this folder
+// link to nothing and work in host and device code alike. All but contract.hpp are C++17.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <type_traits>
 
-#ifdef __CUDACC__
-#define MERKLIZE_INLINE __host__ __device__ __forceinline__
-#define MERKLIZE_OUT_OF_LINE __host__ __device__ __attribute__((noinline))
-#else
-#define MERKLIZE_INLINE inline __attribute__((always_inline))
-#define MERKLIZE_OUT_OF_LINE __attribute__((noinline))
-#endif
+#include "merklize/detail/base.hpp"
 
-#ifdef __CUDA_ARCH__
-#define MERKLIZE_UNROLL _Pragma("unroll")
-#define MERKLIZE_KEEP_LOOP _Pragma("unroll 1")
-#elif defined(__CUDACC__)
-#define MERKLIZE_UNROLL
-#define MERKLIZE_KEEP_LOOP
-#else
-#define MERKLIZE_UNROLL _Pragma("GCC unroll 64")
-#define MERKLIZE_KEEP_LOOP
-#endif
-
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "merklize needs a little-endian processor");
-
-namespace merklize {
-
-using u8 = std::uint8_t;
-using u32 = std::uint32_t;
-using u64 = std::uint64_t;
-using i64 = std::int64_t;
-
-/// An array that device code can index, which std::array is not without a compiler flag.
-template <class T, unsigned Size>
-struct Array {
-  static constexpr unsigned size = Size;
-  T items[Size];
-
-  MERKLIZE_INLINE constexpr T& operator[](unsigned i) { return items[i]; }
-  MERKLIZE_INLINE constexpr const T& operator[](unsigned i) const { return items[i]; }
-
-  MERKLIZE_INLINE friend constexpr bool operator==(const Array& a, const Array& b) {
-    bool equal = true;
-    for (unsigned i = 0; i < Size; ++i) equal = equal && a[i] == b[i];
-    return equal;
-  }
-};
-
-namespace hash {
+namespace merklize::hash {
 
 #ifdef __CUDACC__
 // The host could change these, so the assembler cannot turn a multiplication by one of them into something else.
@@ -59,10 +16,7 @@ namespace hash {
 [[maybe_unused]] static __constant__ u32 opaque_half_word = 1U << 16;
 #endif
 
-template <class T>
-MERKLIZE_INLINE constexpr T smaller(T a, T b) {
-  return b < a ? b : a;
-}
+using detail::smaller;
 
 /// `Count` items of `from`, starting at `First`.
 template <unsigned First, unsigned Count, class T, unsigned Size>
@@ -119,6 +73,16 @@ MERKLIZE_INLINE Word swap_bytes32(const Word& x) {
 #else
   return (rotate_right<8>(x) & Word(0xff00ff00)) | (rotate_right<24>(x) & Word(0x00ff00ff));
 #endif
+}
+
+/// All ones where the words are equal, and zero elsewhere, for choices that vector lanes can make too.
+template <class Word>
+MERKLIZE_INLINE Word ones_if_equal(const Word& a, const Word& b) {
+  if constexpr (std::is_class_v<Word>) {
+    return Word::of(reinterpret_cast<typename Word::Raw>(a.raw == b.raw));
+  } else {
+    return a == b ? ~Word{0} : 0;
+  }
 }
 
 /// a + b. Hashing saturates a GPU's integer ALU, so there the sum goes to the idle multiply-add unit.
@@ -179,38 +143,4 @@ MERKLIZE_INLINE void xor_byte(Array<Word, Size>& words, u32 at, u8 value) {
   xor_word<0, Size>(words, at / sizeof(Scalar), Word(Scalar{value} << (8 * (at % sizeof(Scalar)))));
 }
 
-/// The sizes and types that every hash has. Blocks and digests are little-endian words of `ScalarType`.
-///
-/// A hash adds `start<Word>()`, which gives a state; `absorb(state, block)` for each block but the last; and
-/// `finish(state, block, bytes)` for the last, which is zero past `bytes`. That gives an output with `digest()`.
-template <class ScalarType, unsigned BlockBytes, unsigned DigestBytes>
-struct BlockHash {
-  using Scalar = ScalarType;
-  static constexpr unsigned block_bytes = BlockBytes;
-  static constexpr unsigned digest_bytes = DigestBytes;
-  static constexpr unsigned block_words = BlockBytes / sizeof(Scalar);
-  static constexpr unsigned digest_words = DigestBytes / sizeof(Scalar);
-  /// The last block is never full: a message of whole blocks ends with an empty one, for the padding.
-  static constexpr bool pads = false;
-  /// The output also has `next_block()`, which gives as many blocks as are wanted.
-  static constexpr bool extendable = false;
-  /// The hash is made from a key, or from none.
-  static constexpr bool takes_key = false;
-  /// Above zero, the blocks form chunks of this size, which are hashed apart and joined by `parent`.
-  static constexpr unsigned chunk_bytes = 0;
-
-  template <class Word = Scalar>
-  using Block = Array<Word, block_words>;
-  template <class Word = Scalar>
-  using Digest = Array<Word, digest_words>;
-};
-
-/// The output of a hash that has nothing to give but its digest.
-template <class Digest>
-struct FixedOutput {
-  Digest words;
-  [[nodiscard]] MERKLIZE_INLINE Digest digest() const { return words; }
-};
-
-}  // namespace hash
-}  // namespace merklize
+}  // namespace merklize::hash

@@ -1,0 +1,8 @@
+#include "hashes/sha256.hpp"
+#include "hashes/compile.cuh"
+
+namespace merklize::gpu {
+
+template const detail::KernelTable& built_in_kernels<Hash::sha256>();
+
+}  // namespace merklize::gpu

@@ -1,0 +1,16 @@
+// CUDA's failures, as exceptions that name their cause.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string_view>
+
+namespace merklize::gpu {
+
+/// `doing` completes "while ...".
+void check(cudaError_t status, std::string_view doing);
+
+int current_device();
+int device_attribute(cudaDeviceAttr which, int device);
+
+}  // namespace merklize::gpu

@@ -1,0 +1,85 @@
+#include "runtime/launcher.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <map>
+
+#include "runtime/errors.hpp"
+#include "runtime/kernel_tables.hpp"
+#include "support/message.hpp"
+
+namespace merklize::gpu {
+namespace {
+
+/// What a block may have without asking.
+constexpr u32 default_shared_bytes = 48 << 10;
+constexpr u64 max_grid_rows = 65535;
+
+/// Asking loads the kernel.
+cudaFuncAttributes attributes_of(const void* kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+  return attributes;
+}
+
+/// Only code from PTX for sm_90 or later waits for the kernel before it, and a newer card may be running older code.
+bool awaits_earlier_kernels(const void* kernel, int device) {
+  thread_local std::map<std::pair<const void*, int>, bool> known;
+  const auto found = known.find({kernel, device});
+  return found != known.end() ? found->second : known[{kernel, device}] = attributes_of(kernel).ptxVersion >= 90;
+}
+
+}  // namespace
+
+Launcher::Launcher(const HashFunction& function, cudaStream_t stream)
+    : table_(kernel_table_of(function)),
+      stream_(stream),
+      device_(current_device()),
+      multiprocessors_(static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount, device_))) {
+  table_.make_argument(function, hash_);
+}
+
+void Launcher::launch(detail::Kernel kernel, const Grid& grid, const void* job, const void* rows) {
+  const void* code = table_.kernels[static_cast<unsigned>(kernel)];
+  if (code == nullptr) refuse("the hash has no kernel number ", static_cast<unsigned>(kernel), ", which this call needs");
+  launch(code, grid, {&hash_, job, rows});
+}
+
+void Launcher::launch(const void* kernel, const Grid& grid, std::array<const void*, 3> arguments) {
+  if (grid.blocks > INT_MAX) refuse("the job needs ", grid.blocks, " blocks, and a launch has at most ", INT_MAX);
+  if (grid.shared_bytes > default_shared_bytes)
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes), "reserving shared memory");
+  // Programmatic dependent launch hides the gap between our own kernels. The first follows the caller's work as usual.
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+
+  const u64 planes = detail::ceil_div(grid.trees, max_grid_rows);
+  cudaLaunchConfig_t config{};
+  config.gridDim = dim3(static_cast<unsigned>(grid.blocks), static_cast<unsigned>(detail::ceil_div(grid.trees, planes)),
+                        static_cast<unsigned>(planes));
+  config.blockDim = dim3(grid.threads);
+  config.dynamicSmemBytes = grid.shared_bytes;
+  config.stream = stream_;
+  config.attrs = &overlap;
+  config.numAttrs = has_launched_ && awaits_earlier_kernels(kernel, device_) ? 1 : 0;
+  // The runtime only reads the arguments.
+  check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments.data())), "launching a kernel");  // NOLINT(*-const-cast)
+  has_launched_ = true;
+}
+
+void Launcher::clear(u8* first, u64 bytes, u64 count, u64 stride) {
+  check(cudaMemset2DAsync(first, stride, 0, bytes, count, stream_), "padding the leaves");
+}
+
+void Launcher::load(Span<const void* const> others) const {
+  std::size_t stack_bytes = 0;
+  for (const Span<const void* const> kernels : {Span<const void* const>(table_.kernels.items), others}) {
+    for (const void* kernel : kernels) stack_bytes = std::max(stack_bytes, kernel == nullptr ? 0 : attributes_of(kernel).localSizeBytes);
+  }
+  std::size_t limit = 0;
+  check(cudaDeviceGetLimit(&limit, cudaLimitStackSize), "asking about the GPU's stacks");
+  if (stack_bytes > limit) check(cudaDeviceSetLimit(cudaLimitStackSize, stack_bytes), "enlarging the GPU's stacks");
+}
+
+}  // namespace merklize::gpu

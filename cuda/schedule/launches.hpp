@@ -1,0 +1,36 @@
+// Where a schedule's launches go: to a stream, or to a test that follows them on the host.
+#pragma once
+
+#include "merklize/detail/gpu/jobs.hpp"
+
+namespace merklize::gpu {
+
+/// The most shared memory that a block can have on every card.
+inline constexpr u32 max_shared_bytes = 64 << 10;
+
+struct Grid {
+  /// For each tree.
+  u64 blocks;
+  u64 trees;
+  unsigned threads;
+  u32 shared_bytes = 0;
+};
+
+/// What a schedule depends on, besides its plan.
+struct Target {
+  unsigned multiprocessors;
+  detail::KernelTraits kernels;
+};
+
+class Launches {
+ public:
+  /// `job` and `rows` are of the types that detail::Kernel gives.
+  virtual void launch(detail::Kernel kernel, const Grid& grid, const void* job, const void* rows) = 0;
+  /// Zeroes `bytes` at each of `count` places, which lie `stride` apart.
+  virtual void clear(u8* first, u64 bytes, u64 count, u64 stride) = 0;
+
+ protected:
+  ~Launches() = default;
+};
+
+}  // namespace merklize::gpu

@@ -1,0 +1,26 @@
+// How a blueprint's steps are cut into launches. Every choice gives the same nodes.
+#pragma once
+
+#include "plan/feed.hpp"
+#include "schedule/launches.hpp"
+
+namespace merklize::gpu {
+
+/// Steps `first` up to `first + steps` in one launch, in tiles of `width` nodes of the first.
+struct Pass {
+  unsigned first = 0;
+  unsigned steps = 1;
+  u32 width = 0;
+  /// It has too few nodes to fill the card, stores them all, and reads no rows.
+  bool is_summit = false;
+};
+
+/// The launch that begins at step `first`. It ends on a stored layer.
+Pass choose_pass(const detail::Blueprint& blueprint, const Feed& feed, unsigned first, const Target& target);
+
+/// Whether long leaves are so few that each should have a block, and not a thread.
+bool shares_long_leaves(const detail::Blueprint& blueprint, const Target& target);
+/// The threads of that block.
+u32 threads_for_long_rows(u64 rows, const Target& target);
+
+}  // namespace merklize::gpu

@@ -1,0 +1,121 @@
+// The leaves and the walk that serve every source and scheme.
+#pragma once
+
+#include "merklize/detail/gpu/readings.cuh"
+#include "merklize/detail/gpu/tile.cuh"
+
+namespace merklize::detail {
+
+template <class H>
+class AnyWalk {
+ public:
+  __device__ AnyWalk(const TileJob& job, const AnyRows& rows, u32 tree)
+      : job_(job),
+        rows_(rows),
+        tree_(tree),
+        origin_(rows.walk == Walk::queries ? rows.queries.leaf(blockIdx.x) & -u64{job.width}
+                                           : u64{blockIdx.x} * job.width) {}
+
+  [[nodiscard]] __device__ bool is_last() const { return origin_ + job_.width >= job_.nodes; }
+
+  [[nodiscard]] __device__ __forceinline__ Spot next(const Turn& turn, u32 thread) const {
+    u32 slot = turn.first_node + thread;
+    u64 index = (origin_ >> turn.step) + slot;
+    if (rows_.walk == Walk::bit_reversed) {
+      // Neighbouring threads take the same node of different subtrees.
+      const u32 height = job_.steps - 1 - turn.step;
+      const u32 log_subtrees = __ffs(static_cast<int>(job_.width)) - job_.steps;
+      const u32 subtree = slot & ((1U << log_subtrees) - 1);
+      const u32 within = slot >> log_subtrees;
+      const u64 root =
+          reverse_bits((u64{blockIdx.x} << log_subtrees) + subtree, ceil_log2(job_.nodes) + 1 - job_.steps);
+      slot = (subtree << height) + within;
+      index = (root << height) + within;
+    }
+    return {index, job_.input + (i64{tree_} * job_.input_tree_stride + index * 2 * H::digest_bytes),
+            tree_ * job_.tree_stride + (index - turn.first_node) * H::digest_bytes,
+            (slot - turn.first_node) * shared_pair_bytes(H::digest_bytes),
+            shared_offset(H::digest_bytes, slot) - shared_offset(H::digest_bytes, turn.first_node)};
+  }
+
+  __device__ void report(const Turn& turn, u64 index, const typename H::template Digest<>& digest) const {
+    if (rows_.walk == Walk::queries && (index ^ 1) == rows_.queries.leaf(blockIdx.x) >> turn.step) {
+      store_words(rows_.paths + (blockIdx.x * rows_.path_bytes + turn.step * sizeof digest), digest);
+    }
+  }
+
+ private:
+  const TileJob& job_;
+  const AnyRows& rows_;
+  u32 tree_;
+  u64 origin_;
+};
+
+/// A prehashed leaf.
+template <class Digest>
+__device__ __forceinline__ Digest read_digest(const Segment& segment, u64 tree, u64 index) {
+  Array<u32, sizeof(Digest) / 4> words{};
+  if (segment.is_plain_line() && segment.alignment >= 4) {
+    load_packed<4>(words, 0, sizeof words, cell(segment, locate_run(segment, tree, index).offset, 0));
+  } else {
+    MERKLIZE_KEEP_LOOP
+    for (u32 number = 0, filled = 0; filled < sizeof words; ++number, filled += segment.run_bytes) {
+      load_slowly(words, filled, filled + segment.run_bytes, segment, locate_run(segment, tree, index, number).offset, 0,
+                  segment.has_words());
+    }
+    if (segment.has_words()) encode(segment.encoding, words, 0, sizeof words);
+  }
+  Digest digest;
+  memcpy(&digest, &words, sizeof digest);
+  return digest;
+}
+
+/// The leaves of any matrices. `Reading` is one of the ways in readings.cuh.
+template <class Reading, bool InPieces = false>
+class AnyLeaves {
+ public:
+  using Argument = AnyRows;
+  static constexpr bool has_leaves = true;
+  template <class H>
+  static constexpr bool injects = H::features.injects && !InPieces;
+
+  __device__ explicit AnyLeaves(const AnyRows& rows) : rows_(rows) {}
+
+  [[nodiscard]] __device__ __forceinline__ bool prepare(const TileJob& job, u32 tree) const {
+    if (rows_.walk == Walk::queries && !is_good_query(rows_.queries, blockIdx.x, job.nodes, rows_.segments[0]))
+      return false;
+    Reading::prepare(rows_, tree);
+    return true;
+  }
+
+  [[nodiscard]] __device__ bool has_rows(u32 step) const { return rows_.messages[step].segments > 0; }
+
+  template <class H>
+  [[nodiscard]] __device__ AnyWalk<H> walk(const TileJob& job, u32 tree) const {
+    return {job, rows_, tree};
+  }
+
+  template <class H>
+  [[nodiscard]] __device__ __forceinline__ auto digest(const H& hash, u32 step, u64 tree, u64 index) const {
+    if constexpr (std::is_same_v<Reading, AnyReading> && !InPieces) {
+      if (rows_.rule.kind == LeafRule::Kind::prehashed)
+        return read_digest<typename H::template Digest<>>(rows_.segments[0], tree, index);
+    }
+    auto reader = Reading::reader(rows_, step, tree, index);
+    if constexpr (InPieces) {
+      return hash.leaf_in_pieces(rows_.rule, reader, reader.length());
+    } else if constexpr (H::features.lifts) {
+      const Resumed& resumed = rows_.resumed;
+      reader.skip(resumed.skipped);
+      StateStore store{resumed.states.of_leaf(tree, index), nullptr};
+      return hash.resume(store, reader, resumed.done, reader.length() - resumed.skipped, true);
+    } else {
+      return hash.leaf(reader, reader.length());
+    }
+  }
+
+ private:
+  const AnyRows& rows_;
+};
+
+}  // namespace merklize::detail

@@ -1,0 +1,58 @@
+// What every kernel uses.
+#pragma once
+
+#include "merklize/detail/gpu/jobs.hpp"
+#include "merklize/detail/roles.hpp"
+
+namespace merklize::detail {
+
+/// Under programmatic dependent launch, a kernel may begin as the blocks before it exit. This waits until their writes
+/// can be seen.
+__device__ __forceinline__ void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
+/// It may be past the last tree.
+__device__ __forceinline__ u32 tree_of_block() { return blockIdx.y + blockIdx.z * gridDim.y; }
+
+__device__ __forceinline__ u64 thread_of_grid() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+__device__ __forceinline__ u8* dynamic_shared_memory() {
+  extern __shared__ uint4 units[];
+  return reinterpret_cast<u8*>(units);
+}
+
+template <class Words>
+using UnitOf = std::conditional_t<digest_unit(sizeof(Words)) == 16, uint4, uint2>;
+
+template <class Words>
+__device__ __forceinline__ Words load_words(const u8* from) {
+  Array<UnitOf<Words>, sizeof(Words) / sizeof(UnitOf<Words>)> units;
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < units.size; ++i) units[i] = reinterpret_cast<const UnitOf<Words>*>(from)[i];
+  Words words;
+  memcpy(&words, &units, sizeof words);
+  return words;
+}
+
+/// `InGlobal` says what the compiler cannot tell of a pointer that was passed in a table.
+template <bool InGlobal = false, class Words>
+__device__ __forceinline__ void store_words(u8* to, const Words& words) {
+  Array<UnitOf<Words>, sizeof(Words) / sizeof(UnitOf<Words>)> units;
+  memcpy(&units, &words, sizeof words);
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < units.size; ++i) {
+    auto* unit = reinterpret_cast<UnitOf<Words>*>(to) + i;
+#ifdef __CUDA_ARCH__
+    if constexpr (InGlobal) {
+      __stwb(unit, units[i]);
+      continue;
+    }
+#endif
+    *unit = units[i];
+  }
+}
+
+}  // namespace merklize::detail

@@ -1,0 +1,120 @@
+// The top of a tree, where there are too few nodes to fill the card and the time is one hash after another. Each
+// thread has at most one node of a layer, and all else that it does overlaps with its hash.
+#pragma once
+
+#include "merklize/detail/gpu/quad.cuh"
+
+namespace merklize::detail {
+
+/// A hash on one thread, with the members of a team.
+template <class H>
+struct Solo {
+  static constexpr u32 threads = 1;
+  using Part = typename H::template Digest<>;
+  const H& hash;
+
+  [[nodiscard]] __device__ __forceinline__ static Part load(const u8* digest) { return load_words<Part>(digest); }
+  __device__ __forceinline__ static void store(u8* digest, const Part& part) { store_words(digest, part); }
+
+  [[nodiscard]] __device__ __forceinline__ Part parent(const u8* pair, bool has_right) const {
+    Part right{};
+    if (has_right) right = load(pair + sizeof right);
+    return hash.node(NodeRule::ordered, load(pair), right);
+  }
+};
+
+/// The threads that share a node where only latency counts.
+template <class H>
+using Team = std::conditional_t<HasQuads<H>, Quad<H>, Solo<H>>;
+
+/// After its first layer, a block gives this many nodes or fewer to teams: a warp for each of its four schedulers.
+template <class H>
+inline constexpr u32 team_nodes = Team<H>::threads == 1 ? 0 : tile_threads / Team<H>::threads;
+
+/// One block's way up.
+template <class H>
+class Summit {
+  static constexpr u32 size = H::digest_bytes;
+  // Layers take turns in two regions, of which the second is half as long.
+  static constexpr u32 second_region = max_summit_width / 2 * shared_pair_bytes(size);
+
+ public:
+  __device__ __forceinline__ Summit(const SummitJob& job, u32 tree)
+      : pads_(job.pads),
+        steps_(job.steps),
+        origin_(blockIdx.x * job.width),
+        layer_nodes_((job.children + 1) / 2),
+        children_(smaller(job.children - 2 * origin_, 2 * job.width)),
+        layer_(job.output + tree * job.tree_stride),
+        input_(job.input + (i64{tree} * job.input_tree_stride + u64{origin_} * 2 * size)) {}
+
+  /// Makes layers until the next has at most `rest` nodes, and says whether this warp has more to do.
+  template <class Crew>
+  __device__ __forceinline__ bool climb(const Crew& crew, u32 rest) {
+    const u32 node = threadIdx.x / Crew::threads;
+    const u32 warp_start = __shfl_sync(~0U, threadIdx.x, 0);
+    const u32 kept = shared_offset(size, node);
+    const u8* pairs = Crew::threads == 1 ? input_ : shared(region_ ^ second_region);
+    u32 stride = Crew::threads == 1 ? 2 * size : shared_pair_bytes(size);
+
+    // A warp leaves once it has no node, now or in teams, and barriers go on without it.
+    MERKLIZE_KEEP_LOOP
+    while (2 * (warp_start / Crew::threads) < children_ || warp_start / Team<H>::threads < rest) {
+      const u32 count = (children_ + 1) / 2;
+      const bool is_padded = pads_ && layer_nodes_ % 2 == 1 && layer_nodes_ > 1;
+      // A thread with no node hashes all the same, so that the loop has no branch to wait for.
+      const u8* pair = pairs + u64{smaller(node, count - 1)} * stride;
+      auto digest = crew.parent(pair, 2 * node + 1 < children_);
+      if (2 * node + 1 == children_ && !pads_) digest = crew.load(pair);
+
+      u8* output = layer_ + u64{origin_ + node} * size;
+      if (node < count) crew.store(shared(region_ + kept), digest);
+      if (node < count) crew.store(output, digest);
+      if (is_padded && origin_ + node + 1 == layer_nodes_ && node < count) {
+        crew.store(shared(region_ + kept + size), {});
+        crew.store(output + size, {});
+      }
+      layer_ += u64{layer_nodes_ + (is_padded ? 1 : 0)} * size;
+      layer_nodes_ = (layer_nodes_ + 1) / 2;
+      origin_ /= 2;
+      children_ = count;
+      if (--steps_ == 0) break;
+
+      __syncthreads();
+      pairs = shared(region_);
+      stride = shared_pair_bytes(size);
+      region_ ^= second_region;
+      if (rest > 0 && children_ <= 2 * rest) return true;
+    }
+    return false;
+  }
+
+ private:
+  __device__ __forceinline__ static u8* shared(u32 offset) {
+    __shared__ alignas(16) Array<u8, second_region * 3 / 2> bytes;
+    return &bytes[offset];
+  }
+
+  bool pads_;
+  u32 steps_;
+  /// The block's first node in the next layer, and how many nodes that has.
+  u32 origin_;
+  u32 layer_nodes_;
+  /// How many children of that layer the block has.
+  u32 children_;
+  u32 region_ = 0;
+  u8* layer_;
+  const u8* input_;
+};
+
+template <class H>
+__global__ void __launch_bounds__(max_summit_width, 1)
+    build_summit(const __grid_constant__ H hash, const __grid_constant__ SummitJob job) {
+  const u32 tree = tree_of_block();
+  Summit<H> summit(job, tree);
+  await_earlier_kernels();
+  if (tree >= job.trees || !summit.climb(Solo<H>{hash}, team_nodes<H>)) return;
+  if constexpr (team_nodes<H> > 0) summit.climb(Team<H>(hash), 0);
+}
+
+}  // namespace merklize::detail

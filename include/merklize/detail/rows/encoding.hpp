@@ -1,0 +1,66 @@
+// Field elements made canonical as they are loaded. Every encoding leaves zero as it is.
+#pragma once
+
+#include "merklize/hash/word.hpp"
+#include "merklize/matrix.hpp"
+
+namespace merklize::detail {
+
+/// The bytes that are reduced together.
+MERKLIZE_INLINE constexpr u32 limb_bytes(Encoding encoding) {
+  if (encoding == Encoding::raw || encoding == Encoding::big_endian) return 1;
+  return encoding == Encoding::mersenne31 ? 4 : 8;
+}
+
+MERKLIZE_INLINE u32 reduce_mersenne31(u32 x) {
+  constexpr u32 modulus = 0x7fffffff;
+  const u32 once = smaller(x, x - modulus);
+  return smaller(once, once - modulus);
+}
+
+MERKLIZE_INLINE u64 encode_goldilocks(Encoding encoding, u64 x) {
+  constexpr u64 modulus = 0xffffffff00000001;
+  if (encoding == Encoding::goldilocks) return x >= modulus ? x - modulus : x;
+  // With m = x / modulus (mod 2^64), x - m * modulus is a multiple of 2^64, and the quotient is minus `high`.
+  const u64 m = x + (x << 32);
+  const u64 high = m - (m >> 32) - (m < x ? 1 : 0);
+  return high == 0 ? 0 : modulus - high;
+}
+
+/// Whether any limb may be past Goldilocks's modulus, which hardly any is.
+template <unsigned Size>
+MERKLIZE_INLINE bool has_high_limb(const Array<u32, Size>& words) {
+  u32 highest = 0;
+  MERKLIZE_UNROLL
+  for (unsigned i = 1; i < Size; i += 2) highest = words[i] > highest ? words[i] : highest;
+  return highest == ~0U;
+}
+
+/// Encodes the limbs in bytes `first` up to `end` of `words`. Big-endian words have been loaded in their order.
+template <unsigned Size>
+MERKLIZE_INLINE void encode(Encoding encoding, Array<u32, Size>& words, u32 first, u32 end) {
+  const auto is_wanted = [&](unsigned word) { return 4 * word - first < end - first; };
+  const auto encode_limbs = [&](Encoding field) {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Size; i += 2) {
+      if (!is_wanted(i)) continue;
+      const u64 limb = encode_goldilocks(field, words[i] | u64{words[i + 1]} << 32);
+      words[i] = static_cast<u32>(limb);
+      words[i + 1] = static_cast<u32>(limb >> 32);
+    }
+  };
+  if (encoding == Encoding::raw) return;
+  if (encoding == Encoding::mersenne31) {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Size; ++i) words[i] = is_wanted(i) ? reduce_mersenne31(words[i]) : words[i];
+  } else if (encoding == Encoding::big_endian) {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Size; ++i) words[i] = is_wanted(i) ? hash::swap_bytes32(words[i]) : words[i];
+  } else if (encoding == Encoding::goldilocks_montgomery) {
+    encode_limbs(Encoding::goldilocks_montgomery);
+  } else if (has_high_limb(words)) {
+    encode_limbs(Encoding::goldilocks);
+  }
+}
+
+}  // namespace merklize::detail

@@ -1,0 +1,53 @@
+#include "plan/feed.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "plan/segment.hpp"
+
+namespace merklize {
+
+Feed::Feed(const detail::Blueprint& blueprint, const Sources& sources) : leaf_rule_(blueprint.leaf_rule) {
+  if (sources.empty()) return;
+  segments_.reserve(sources.size());
+  for (unsigned layer = blueprint.has_given_leaves ? 1 : 0; layer < blueprint.steps.size(); ++layer) {
+    const detail::Step& step = blueprint.steps[layer];
+    for (unsigned i = 0; i < step.matrices; ++i) {
+      const Matrix& matrix = sources[blueprint.hashing_order[step.first_matrix + i]];
+      add(layer, matrix, ceil_log2(blueprint.geometry.nodes(layer)) - ceil_log2(matrix.rows >> matrix.log_rows_per_leaf));
+    }
+  }
+}
+
+void Feed::add(unsigned layer, const Matrix& matrix, unsigned lift) {
+  const u32 tag_bytes = leaf_rule_.tag_bytes();
+  messages_.resize(layer + 1);
+  detail::Message& message = messages_[layer];
+  const bool is_first = message.segments == 0;
+  if (is_first) message = {static_cast<u32>(segments_.size()), 0, tag_bytes, tag_bytes};
+  const u64 position = message.other_bytes + (is_first ? 0 : first_segment(layer).leaf_bytes());
+  segments_.push_back(make_segment(matrix, position | leaf_rule_.piece_bytes, lift));
+  ++message.segments;
+  if (!is_first) message.other_bytes += segments_.back().leaf_bytes();
+}
+
+detail::Form Feed::form(unsigned layer) const {
+  const detail::Message whole = message(layer);
+  return whole.segments == 1 && whole.tag_bytes == 0 ? first_segment(layer).form : detail::Form::other;
+}
+
+const detail::Segment* Feed::packed_digests() const {
+  const bool is_prehashed = leaf_rule_.kind == detail::LeafRule::Kind::prehashed;
+  return is_prehashed && form(0) == detail::Form::packed_rows ? segments_.data() : nullptr;
+}
+
+void copy_message(detail::MessageReader& reader, u8* to, u64 bytes) {
+  Array<u32, 16> block;
+  for (u64 done = 0; done < bytes; done += sizeof block) {
+    const auto count = static_cast<u32>(std::min<u64>(bytes - done, sizeof block));
+    reader(block, count);
+    std::memcpy(to + done, &block, count);
+  }
+}
+
+}  // namespace merklize
