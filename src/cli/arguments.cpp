@@ -1,7 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include <boost/program_options/options_description.hpp>
-#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/value_semantic.hpp>
 #include <sstream>
 
 #include "io/text.hpp"
@@ -21,8 +21,7 @@ po::options_description to_boost(std::span<const OptionGroup> groups) {
       if (option.value == nullptr) {
         some.add_options()(option.name, option.help.c_str());
       } else {
-        po::typed_value<std::string>* value = po::value<std::string>()->value_name(option.value);
-        some.add_options()(option.name, option.repeats ? value->composing() : value, option.help.c_str());
+        some.add_options()(option.name, po::value<std::string>()->value_name(option.value), option.help.c_str());
       }
     }
     all.add(some);
@@ -30,29 +29,53 @@ po::options_description to_boost(std::span<const OptionGroup> groups) {
   return all;
 }
 
+const Option& find_option(std::string_view spelling, std::span<const OptionGroup> groups) {
+  for (const OptionGroup& group : groups) {
+    for (const Option& option : group.options) {
+      if (spelling.starts_with("--") && spelling.substr(2) == option.name) return option;
+    }
+  }
+  refuse("this command has no option ", without_value(spelling),
+         spelling == "--key" ? ": put the hex in a file, and name that with --key-file" : ": see --help");
+}
+
 }  // namespace
 
-Arguments::Arguments(std::span<const std::string> words, std::span<const OptionGroup> groups) try {
-  const po::options_description known = to_boost(groups);
-  const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
-  const po::parsed_options parsed =
-      po::command_line_parser({words.begin(), words.end()}).options(known).style(style).run();
-  for (const po::option& option : parsed.options) {
-    const std::string value = option.value.empty() ? "" : option.value[0];
-    if (option.position_key >= 0) {
-      operands_.push_back(value);
+std::string without_value(std::string_view word) {
+  // No name of ours is longer, and a key is.
+  constexpr std::size_t longest_name = 20;
+  const bool is_short_option = word.starts_with('-') && !word.starts_with("--");
+  const std::string_view name = word.substr(0, is_short_option ? 2 : word.find_first_of("=: "));
+  return name.size() <= longest_name ? std::string(name) : concat(name.substr(0, name.starts_with('-') ? 5 : 0), "...");
+}
+
+// Boost's parser takes quadratic time, which shows at the many thousands of names that a shell's pattern can give.
+Arguments::Arguments(std::span<const std::string> words, std::span<const OptionGroup> groups) {
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (*word == "--") {
+      operands_.insert(operands_.end(), word + 1, words.end());
+      break;
+    }
+    if (word->size() < 2 || !word->starts_with('-')) {
+      operands_.push_back(*word);
       continue;
     }
-    if (option.original_tokens.size() > 1 && value.starts_with("--"))
-      refuse("--", option.string_key, " needs a value, but ", io::quote(value), " follows it");
-    if (has(option.string_key) && !known.find(option.string_key, false).semantic()->is_composing())
-      refuse("--", option.string_key, " is given twice");
-    values_[option.string_key].push_back(value);
+    const std::size_t equals = word->find('=');
+    const Option& option = find_option(std::string_view(*word).substr(0, equals), groups);
+    std::string value;
+    if (equals != std::string::npos) {
+      if (option.value == nullptr) refuse("--", option.name, " takes no value");
+      value = word->substr(equals + 1);
+      if (value.empty()) refuse("--", option.name, " needs a value after its =");
+    } else if (option.value != nullptr) {
+      if (++word == words.end()) refuse("--", option.name, " needs a value");
+      if (word->starts_with("--"))
+        refuse("--", option.name, " needs a value, but ", without_value(*word), " follows it");
+      value = *word;
+    }
+    if (has(option.name) && !option.repeats) refuse("--", option.name, " is given twice");
+    values_[option.name].push_back(std::move(value));
   }
-} catch (const po::unknown_option& error) {
-  refuse("this command has no option ", error.get_option_name(), ": see --help");
-} catch (const po::error& error) {
-  refuse(error.what());
 }
 
 std::vector<std::string> Arguments::texts(std::string_view name) const {

@@ -49,6 +49,9 @@ class Arguments {
   std::vector<std::string> operands_;
 };
 
+/// A word of the command line for a message, without any value that may be joined to it, since that may be a key.
+std::string without_value(std::string_view word);
+
 std::string describe_options(std::span<const OptionGroup> groups);
 
 }  // namespace merklize::cli

@@ -1,17 +1,18 @@
 #include "cli/check.hpp"
 
-#include <algorithm>
-
 #include "cli/commit.hpp"
+#include "cli/key_file.hpp"
 #include "cli/leaves.hpp"
+#include "io/root_list.hpp"
 #include "io/text.hpp"
 
 namespace merklize::cli {
 namespace {
 
 constexpr u64 most_malformed_at_start = 10;
+constexpr u64 most_malformed = 100;
 
-/// One line of a list: what to build, and what must come of it.
+/// One entry of a list: what to build, and what must come of it.
 struct Entry {
   io::RootRecord saved;
   Scheme scheme;
@@ -20,69 +21,127 @@ struct Entry {
 };
 
 /// What the command line says of every entry of a text list.
-Entry text_list_rules(const Arguments& arguments) {
-  const Scheme scheme = parse_scheme(arguments);
+Entry text_list_rules(const Arguments& arguments, const std::optional<Key>& key) {
+  const Scheme scheme = parse_scheme(arguments, key);
   const Preset& rules = scheme.rules();
   if (!rules.seals_count && (!rules.tags || scheme.prehashed)) {
     refuse(
         "under these rules a file of inner nodes has the root of the file that they came from, so check a list made "
         "with --json");
   }
-  return {{}, scheme, parse_reading(arguments, scheme)};
+  return {{}, scheme, parse_reading(arguments, scheme, Purpose::check_saved_root)};
 }
 
 void check_json_list_options(const Arguments& arguments) {
   for (const OptionGroup& group : {rules_options(), reading_options()}) {
     for (const auto& [name, values] : arguments.values_in(group)) {
-      arguments.allow(name, name == "key", "does not go with a JSON list, which has its own rules and reading");
+      arguments.allow(name, name == key_file_name, "does not go with a JSON list, which has its own rules and reading");
     }
   }
 }
 
 Entry parse_text_entry(std::string_view line, Entry entry) {
-  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-  const bool is_escaped = line.starts_with('\\');
-  line.remove_prefix(is_escaped ? 1 : 0);
-  const std::size_t digits = std::size_t{2} * entry.scheme.digest_bytes();
-  const std::optional<Bytes> root = from_hex(line.substr(0, digits));
-  const std::string_view rest = line.substr(std::min(digits, line.size()));
-  const std::string_view written = rest.starts_with("  ") || rest.starts_with(" *") ? rest.substr(2) : "";
-  const std::optional<std::string> name = is_escaped ? io::unescape(written) : std::string(written);
-  if (!root || !name || name->empty()) refuse("it is not ", digits, " hex digits, two spaces and a name, in UTF-8");
-  entry.saved.name = *name;
-  entry.saved.root = *root;
+  io::ListedRoot listed = io::parse_listed_root(line, entry.scheme.digest_bytes());
+  entry.saved.name = std::move(listed.name);
+  entry.saved.root = std::move(listed.root);
   return entry;
 }
 
-Entry parse_json_entry(std::string_view line, const Arguments& arguments) {
-  const io::RootRecord saved = io::read_record(line);
-  if (saved.is_keyed != arguments.has("key"))
-    refuse(saved.is_keyed ? "this root is keyed, so it needs --key" : "this root is not keyed, but there is a --key");
+Entry parse_json_entry(std::string_view text, const std::optional<Key>& key) {
+  static const std::vector groups{rules_options(), reading_options()};
+  io::RootRecord saved = io::read_record(text);
+  if (saved.is_keyed != key.has_value()) {
+    refuse(saved.is_keyed ? "this root is keyed, so it needs --key-file"
+                          : "this root is not keyed, but there is a --key-file");
+  }
   std::vector<std::string> words;
-  for (const io::OptionValues& options : {saved.rules, saved.reading}) {
-    for (const auto& [name, values] : options) {
+  for (const io::OptionValues* options : {&saved.rules, &saved.reading}) {
+    for (const auto& [name, values] : *options) {
+      if (name.empty() || name.find('=') != std::string::npos) refuse("the record has an option with no proper name");
       for (const std::string& value : values) words.push_back(concat("--", name, value.empty() ? "" : "=", value));
     }
   }
-  if (const auto key = arguments.text("key")) words.push_back("--key=" + *key);
-  const Arguments recorded(words, std::vector{rules_options(), reading_options()});
-  const Scheme scheme = parse_scheme(recorded);
-  return {saved, scheme, parse_reading(recorded, scheme), true};
+  const Arguments recorded(words, groups);
+  recorded.allow(key_file_name, false, "does not belong in a record");
+  const Scheme scheme = parse_scheme(recorded, key);
+  return {std::move(saved), scheme, parse_reading(recorded, scheme, Purpose::check_saved_root), true};
 }
 
 u64 count_leaves(const Commitment& commitment) { return geometry_of(commitment.scheme, commitment.shape).leaves; }
 
-bool holds(const Entry& entry, const std::string& list_path, Devices& devices) try {
-  const io::RootRecord& saved = entry.saved;
-  if (saved.name.find('\0') != std::string::npos) refuse("no file has a zero byte in its name");
-  if (saved.name == "-" && list_path == "-") refuse("standard input cannot be both the list and a file in it");
-  const Commitment now = commit(saved.name, entry.scheme, entry.reading, {}, devices).commitment;
-  return now.root == saved.root &&
-         (!entry.has_shape || (count_leaves(now) == saved.leaves && describe_shape(now.shape) == saved.shape));
-} catch (const InvalidArgument& error) {
-  tell(error.what());
-  return false;
-}
+/// Checks a list's entries one by one, and keeps count.
+class ListCheck {
+ public:
+  ListCheck(const std::string& path, const Arguments& arguments, io::Output& output)
+      : path_(path), arguments_(arguments), output_(output), devices_(arguments), key_(read_key(arguments)) {}
+
+  void add(const io::ListEntry& listed) {
+    if (entries_++ == 0) {
+      if (listed.is_record) {
+        check_json_list_options(arguments_);
+      } else {
+        text_rules_ = text_list_rules(arguments_, key_);
+      }
+    }
+    try {
+      const Entry entry =
+          text_rules_ ? parse_text_entry(listed.text, *text_rules_) : parse_json_entry(listed.text, key_);
+      const bool is_right = holds(entry);
+      output_ << listing_around(entry.saved.name).first << io::escape(entry.saved.name)
+              << (is_right ? ": OK\n" : ": FAILED\n");
+      output_.flush();
+    } catch (const InvalidArgument& error) {
+      tell(concat(path_, ": line ", listed.line, ": ", error.what()));
+      if (++malformed_ == entries_ && entries_ == most_malformed_at_start) refuse("this is no list of roots");
+      if (malformed_ == most_malformed) refuse(most_malformed, " entries are malformed, so the rest is not read");
+    }
+  }
+
+  [[nodiscard]] Status finish() const {
+    if (entries_ == 0) refuse("the list has no roots");
+    const u64 failures = unread_ + mismatches_;
+    if (failures > 0) tell(concat(failures, " of ", entries_, " did not match"));
+    // A line of text does not say how it was made, and one match would show that it was made this way.
+    if (text_rules_ && mismatches_ > 0 && failures + malformed_ == entries_) {
+      tell(
+          "if the files have not changed, the options (--hash, --scheme, --leaf-size, --input, --key-file) must be "
+          "those that made the list");
+      tell(
+          "or the list may hold digests and not roots, as from merklize hash, b3sum or sha256sum: check those with "
+          "b3sum -c or sha256sum -c");
+    }
+    return malformed_ > 0 ? Status::bad_input : failures > 0 ? Status::wrong : Status::done;
+  }
+
+ private:
+  bool holds(const Entry& entry) try {
+    const io::RootRecord& saved = entry.saved;
+    if (saved.name.find('\0') != std::string::npos) refuse("no file has a zero byte in its name");
+    if (saved.name == "-" && path_ == "-") refuse("standard input cannot be both the list and a file in it");
+    const Commitment now = commit(saved.name, entry.scheme, entry.reading, {}, devices_).commitment;
+    const bool is_right =
+        now.root == saved.root &&
+        (!entry.has_shape || (count_leaves(now) == saved.leaves && describe_shape(now.shape) == saved.shape));
+    mismatches_ += is_right ? 0 : 1;
+    return is_right;
+  } catch (const InvalidArgument& error) {
+    tell(error.what());
+    ++unread_;
+    return false;
+  }
+
+  const std::string& path_;
+  const Arguments& arguments_;
+  io::Output& output_;
+  Devices devices_;
+  std::optional<Key> key_;
+  /// Unless it is a JSON list.
+  std::optional<Entry> text_rules_;
+  u64 entries_ = 0;
+  u64 malformed_ = 0;
+  u64 unread_ = 0;
+  u64 mismatches_ = 0;
+};
 
 }  // namespace
 
@@ -92,10 +151,10 @@ io::RootRecord make_record(const std::string& name, const Commitment& commitment
                         commitment.root,
                         count_leaves(commitment),
                         describe_shape(commitment.shape),
-                        arguments.has("key"),
+                        arguments.has(key_file_name),
                         arguments.values_in(rules_options()),
                         arguments.values_in(reading_options())};
-  record.rules.erase("key");
+  record.rules.erase(key_file_name);
   // Defaults are written out, so that the record stands on its own.
   record.rules["scheme"] = {std::string(commitment.scheme.rules().name)};
   record.rules["hash"] = {std::string(info(commitment.scheme.hash.id).name)};
@@ -110,39 +169,13 @@ Status check_list(const std::string& path, const Arguments& arguments, io::Outpu
   for (const char* name : {"json", "dump"}) arguments.allow(name, false, "does not go with --check");
   arguments.allow("matrix", false, "does not go with --check: for matrices, check a list made with --json");
   arguments.allow("check", arguments.operands().empty(), "takes its files from the list");
-  Devices devices(arguments);
-  // The first line says which kind of list it is.
-  std::optional<Entry> text_rules;
-  u64 entries = 0;
-  u64 failures = 0;
-  u64 malformed = 0;
-  const auto check_line = [&](const io::Line& line) {
-    if (io::trim(line.text).empty()) return;
-    if (entries == 0 && io::trim(line.text).starts_with('{')) {
-      check_json_list_options(arguments);
-    } else if (entries == 0) {
-      text_rules = text_list_rules(arguments);
-    }
-    ++entries;
-    try {
-      const Entry entry =
-          text_rules ? parse_text_entry(line.text, *text_rules) : parse_json_entry(line.text, arguments);
-      const bool is_right = holds(entry, path, devices);
-      failures += is_right ? 0 : 1;
-      output << listing_around(entry.saved.name).first << io::escape(entry.saved.name)
-             << (is_right ? ": OK\n" : ": FAILED\n");
-      output.flush();
-    } catch (const InvalidArgument& error) {
-      tell(concat(path, ": line ", line.number, ": ", error.what()));
-      if (++malformed == entries && entries == most_malformed_at_start) refuse("this is no list of roots");
-    }
-  };
+  ListCheck check(path, arguments, output);
+  Status status = Status::done;
   with_file(path, [&](const io::InputFile& file) {
-    io::for_each_line(file.input(), check_line);
-    if (entries == 0) refuse("the list has no roots");
+    io::for_each_list_entry(file.input(), [&](const io::ListEntry& entry) { check.add(entry); });
+    status = check.finish();
   });
-  if (failures > 0) tell(concat(failures, " of ", entries, " did not match"));
-  return malformed > 0 ? Status::bad_input : failures > 0 ? Status::wrong : Status::done;
+  return status;
 }
 
 }  // namespace merklize::cli

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <iostream>
 #include <new>
 
 #include "io/text.hpp"
@@ -40,7 +39,7 @@ Status dispatch(const Program& program, std::span<const std::string> words, io::
   }
   const auto command = std::ranges::find(program.commands, words[0], &Command::name);
   if (command == program.commands.end())
-    refuse("there is no command ", io::quote(words[0]), ": see ", program.name, " --help");
+    refuse("there is no command ", io::quote(without_value(words[0])), ": see ", program.name, " --help");
   if (std::none_of(words.begin(), std::ranges::find(words, "--"), asks_for_help))
     return command->run(Arguments(words.subspan(1), command->groups), output);
   output << concat("Usage: ", program.name, " ", command->name, " ", command->usage, "\n\n", command->summary, "\n",
@@ -50,7 +49,12 @@ Status dispatch(const Program& program, std::span<const std::string> words, io::
 
 }  // namespace
 
-void tell(std::string_view message) { std::cerr << "merklize: " + io::escape(message, false) + '\n'; }
+void tell(std::string_view message) try {
+  io::Output errors(STDERR_FILENO, "standard error");
+  errors << concat("merklize: ", io::escape(message, false), "\n");
+  errors.flush();
+} catch (const io::OutputError&) {  // NOLINT(bugprone-empty-catch): there is nowhere left to report it
+}
 
 Status report(const std::exception& error) {
   tell(dynamic_cast<const std::bad_alloc*>(&error) == nullptr ? error.what() : "out of memory");
@@ -72,7 +76,10 @@ Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
 }
 
 std::pair<std::string, std::string> listing_around(const std::string& name) {
-  const std::string escaped = io::escape(name);
+  return listing_around(name, io::escape(name));
+}
+
+std::pair<std::string, std::string> listing_around(const std::string& name, const std::string& escaped) {
   return {escaped == name ? "" : "\\", concat("  ", escaped, "\n")};
 }
 

@@ -45,6 +45,8 @@ Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
 
 /// What stands before and after the hex in a line of "HEX  NAME". A name that has to be escaped puts a backslash first.
 std::pair<std::string, std::string> listing_around(const std::string& name);
+/// The same, for a name that is escaped in another way.
+std::pair<std::string, std::string> listing_around(const std::string& name, const std::string& escaped);
 
 /// Runs the command that `words` name, or prints help, and gives the exit status.
 int run_program(const Program& program, std::span<const std::string> words);

@@ -47,6 +47,7 @@ Committed commit(const std::string& path, const Scheme& scheme, const Reading& r
   }
   Committed done;
   with_file(path, [&](const io::InputFile& file) {
+    check_raw_digests(file, reading);
     // A list is parsed on one thread, which a GPU would only wait for.
     const std::optional<u64> bytes = reading.input == InputKind::chunks ? file.size() : std::nullopt;
     // A stream would refuse these only at its end.

@@ -1,23 +1,28 @@
 #include "cli/dump.hpp"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 
+#include "io/json_reader.hpp"
 #include "io/text.hpp"
+#include "io/whole_file.hpp"
 
 namespace merklize::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view standard_format = R"("standard-v1")";
-constexpr std::string_view simple_format = R"("simple-v1")";
+constexpr std::string_view standard_format = "standard-v1";
+constexpr std::string_view simple_format = "simple-v1";
 
 std::string quoted_hex(ByteView digest) { return concat("\"0x", to_hex(digest), "\""); }
 
-/// As it was written, but for the capitals in TRUE and 0X, which OpenZeppelin's reader refuses.
+/// As it was written, but for the capital in 0X, which OpenZeppelin's reader refuses. A bool is JSON's own, since
+/// ethers encodes any string, even "false", as true.
 std::string spell(const io::AbiType& type, std::string value) {
-  if (type.kind == io::AbiType::Kind::boolean) value = io::lower_case(value);
+  if (type.kind == io::AbiType::Kind::boolean) return io::lower_case(value);
   if (!type.is_string() && value.starts_with("0X")) value[1] = 'x';
   return io::json_string(value);
 }
@@ -34,6 +39,26 @@ void write_nodes(const WholeTree& tree, io::Output& output) {
   }
 }
 
+/// Whether the input is, from end to end, an object with a dump's keys and no others.
+bool is_dump(const Input& input) try {
+  using enum io::JsonEvent::Kind;
+  constexpr auto keys = std::to_array<std::string_view>({"format", "leafEncoding", "tree", "values", "hash"});
+  std::set<std::string> seen;
+  std::string current;
+  io::read_json(input, [&](const io::JsonEvent& event) {
+    if (event.depth > 1 || event.kind == end) return;
+    if (event.kind == key) current = event.text;
+    const bool fits = event.depth == 0      ? event.kind == object
+                      : event.kind == key   ? std::ranges::count(keys, current) > 0 && seen.insert(current).second
+                      : current == "format" ? event.text == standard_format || event.text == simple_format
+                                            : event.kind == (current == "hash" ? string : array);
+    if (!fits) throw io::BadJson(io::BadJson::Cause::other, "it is no dump");
+  });
+  return seen.contains("format") && seen.contains("tree") && seen.contains("values");
+} catch (const io::BadJson&) {
+  return false;
+}
+
 }  // namespace
 
 void check_dump_path(const std::string& dump_path, const std::string& input_path) {
@@ -42,19 +67,17 @@ void check_dump_path(const std::string& dump_path, const std::string& input_path
     refuse("--dump takes a file of its own, since standard output has the root");
   if (fs::equivalent(dump_path, input_path == "-" ? "/dev/stdin" : input_path, missing))
     refuse("--dump would overwrite the input");
+  io::check_writable(dump_path);
   if (!fs::is_regular_file(dump_path, missing)) return;
   with_file(dump_path, [](const io::InputFile& file) {
-    std::array<u8, 128> room{};
-    const std::string_view start = io::text_of(ByteView(room).first(io::Reader(file.input()).read(room)));
-    const auto names = [&](std::string_view format) { return start.find(format) != std::string_view::npos; };
-    if (!start.empty() && !names(standard_format) && !names(simple_format))
+    if (!file.peek().empty() && !is_dump(file.input()))
       refuse("--dump replaces only an earlier dump, and this is none: name another file, or delete it first");
   });
 }
 
 void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output) {
   const bool is_simple = tree.commitment().scheme.prehashed;
-  output << "{\n  \"format\": " << (is_simple ? simple_format : standard_format);
+  output << "{\n  \"format\": " << io::json_string(is_simple ? simple_format : standard_format);
   if (!is_simple) {
     output << ",\n  \"leafEncoding\": [";
     for (std::size_t i = 0; i < types.size(); ++i) output << (i == 0 ? "" : ", ") << io::json_string(types[i].name);

@@ -6,7 +6,7 @@
 
 namespace merklize::cli {
 
-/// Throws if a dump there would destroy anything but an earlier dump.
+/// Throws if a dump there would destroy anything but an earlier dump, or could not be written.
 void check_dump_path(const std::string& dump_path, const std::string& input_path);
 
 /// The tree's nodes have been fetched. `values` are those of the CSV, unless the leaves are prehashed.

@@ -1,10 +1,14 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "cli/command.hpp"
 #include "cli/commit.hpp"
+#include "cli/key_file.hpp"
 #include "cli/leaves.hpp"
 #include "cli/progress.hpp"
+#include "io/text.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -18,9 +22,22 @@ struct HashRequest {
   u64 row_bytes;
 };
 
+/// As b3sum writes a name for BLAKE3, and sha256sum for the rest, since neither reads back any other escape.
+std::string escape_for_checksum_tools(const std::string& name, bool is_blake3) {
+  std::string escaped;
+  for (const char c : name) {
+    const bool is_special = c == '\\' || c == '\n' || (c == '\r' && !is_blake3);
+    escaped += is_special ? io::escape({&c, 1}) : std::string(1, c);
+  }
+  return escaped;
+}
+
 void print_message_hash(const HashRequest& request, const std::string& name, const Input& input, Device& device,
                         io::Output& output) {
-  auto [before, after] = listing_around(name);
+  // A terminal would obey the control characters that those tools leave as they are.
+  static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+  auto [before, after] = listing_around(
+      name, is_terminal ? io::escape(name) : escape_for_checksum_tools(name, request.function.id == Hash::blake3));
   Progress progress(input);
   hash_message(request.function, device, progress.input(), request.output_bytes,
                [&, &prefix = before](ByteView more) { output << std::exchange(prefix, "") << to_hex(more); });
@@ -47,7 +64,7 @@ void print_row_hashes(const HashRequest& request, const Input& input, Device& de
 }
 
 Status run_hash(const Arguments& arguments, io::Output& output) {
-  const HashFunction function = parse_hash(arguments, Hash::blake3);
+  const HashFunction function = parse_hash(arguments, Hash::blake3, read_key(arguments));
   const u64 row_bytes = arguments.number("row-size", 1, batch_bytes).value_or(0);
   const HashRequest request{
       function, arguments.number("length", 1, row_bytes > 0 ? batch_bytes : ~u64{0}).value_or(function.digest_bytes()),
@@ -73,7 +90,7 @@ Status run_hash(const Arguments& arguments, io::Output& output) {
 Command hash_command() {
   const OptionGroup own = {"What to hash",
                            {{"hash", "NAME", "any that `merklize info` lists but keccak-u64. By default blake3"},
-                            key_option(),
+                            key_file_option(),
                             {"length", "BYTES", "of the output, for blake3 and shake128"},
                             {"row-size", "BYTES", "hash each row of this size, and print a digest a line"}}};
   return {"hash",

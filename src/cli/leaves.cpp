@@ -5,9 +5,50 @@
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
 #include "core/checks.hpp"
+#include "io/file_kind.hpp"
 #include "rows/row.hpp"
 
 namespace merklize::cli {
+namespace {
+
+/// What a list's leaves may take, besides a share of its text's size, before the whole text is known to be valid.
+constexpr u64 spare_list_bytes = u64{32} << 20;
+
+/// Without `notes_header`, it prints nothing.
+void parse_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink,
+                Values* values, bool notes_header) {
+  const io::LeafSink checked = [&](ByteView leaf) {
+    check_prehashed_leaf(scheme, leaf.size());
+    sink(leaf);
+  };
+  const auto take_row = [&](ByteView leaf, std::span<const std::string_view> row) {
+    checked(leaf);
+    if (values != nullptr) values->insert(values->end(), row.begin(), row.end());
+  };
+  const auto note_header = [&](u64 line, const std::string& names) {
+    if (notes_header) tell(concat("skipped line ", line, " as a header: ", names));
+  };
+  if (reading.input == InputKind::lines) {
+    io::read_text_leaves(input, reading.doubts, checked);
+  } else if (reading.input == InputKind::hex) {
+    io::read_hex_leaves(input, checked);
+  } else {
+    io::read_csv(input, reading.csv, {take_row, note_header});
+  }
+}
+
+/// Not an InvalidArgument, to which a reader would add its own line.
+struct FaultAhead : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+void look_for_fault_ahead(const Input& input, const Scheme& scheme, const Reading& reading) try {
+  parse_list(input, scheme, reading, [](ByteView) {}, nullptr, false);
+} catch (const InvalidArgument& error) {
+  throw FaultAhead(error.what());
+}
+
+}  // namespace
 
 void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work) try {
   work(io::InputFile(path));
@@ -15,41 +56,34 @@ void with_file(const std::string& path, const std::function<void(const io::Input
   refuse(path == "-" ? "standard input" : path, ": ", error.what());
 }
 
+void check_raw_digests(const io::InputFile& file, const Reading& reading) {
+  if (!reading.presumes_raw_digests || !io::is_hex_text(file.peek())) return;
+  refuse("it is hex text, which would be read as raw digests: pass --input hex, or --input chunks if it is raw",
+         reading.matrices.empty() ? "" : ", and name it as FILE in place of --matrix");
+}
+
 void read_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink,
                Values* values) {
-  const io::LeafSink checked = [&](ByteView leaf) {
-    check_prehashed_leaf(scheme, leaf.size());
-    sink(leaf);
-  };
-  if (reading.input != InputKind::csv) {
-    (reading.input == InputKind::lines ? io::read_text_leaves : io::read_hex_leaves)(input, checked);
-    return;
-  }
-  const auto take_row = [&](ByteView leaf, std::span<const std::string_view> row) {
-    checked(leaf);
-    if (values != nullptr) values->insert(values->end(), row.begin(), row.end());
-  };
-  io::read_csv(input, reading.csv, {take_row, [](u64 line, const std::string& names) {
-                                      tell(concat("skipped line ", line, " as a header: ", names));
-                                    }});
+  parse_list(input, scheme, reading, sink, values, true);
 }
 
 Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& reading, Values* values) {
   if (!reading.matrices.empty()) {
     for (const MatrixFile& file : reading.matrices) {
-      add_matrix(file, false);
+      add_matrix(file, reading, false);
       if (matrices_.back().rows == 0) refuse(file.path, ": the matrix has no rows");
     }
   } else if (reading.input == InputKind::chunks) {
-    add_matrix({path, reading.leaf_bytes}, scheme.rules().needs != Needs::shape && !scheme.prehashed);
+    add_matrix({path, reading.leaf_bytes}, reading, scheme.rules().needs != Needs::shape && !scheme.prehashed);
   } else {
     with_file(path,
               [&](const io::InputFile& file) { add_list(Progress(file.input()).input(), scheme, reading, values); });
   }
 }
 
-void Leaves::add_matrix(const MatrixFile& file, bool may_end_short) {
+void Leaves::add_matrix(const MatrixFile& file, const Reading& reading, bool may_end_short) {
   with_file(file.path, [&](const io::InputFile& opened) {
+    check_raw_digests(opened, reading);
     const Bytes& bytes = contents_.emplace_back(io::read_all(opened.input()));
     if (!may_end_short && bytes.size() % file.row_bytes != 0)
       refuse(bytes.size(), " bytes are not a whole number of rows of ", file.row_bytes);
@@ -57,19 +91,30 @@ void Leaves::add_matrix(const MatrixFile& file, bool may_end_short) {
   });
 }
 
-void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& reading, Values* values) {
+void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& reading, Values* values) try {
   Bytes& bytes = contents_.emplace_back();
   bool lengths_differ = false;
+  io::Replay text(input);
+  bool is_known_valid = false;
   const auto add = [&](ByteView leaf) {
+    // Short rows take many times their text, so a fault at the end must be found before they fill the memory.
+    const u64 held = bytes.size() + leaf.size() + offsets_.size() * sizeof(u64) +
+                     (values == nullptr ? 0 : values->size() * sizeof(std::string));
+    if (!is_known_valid && held > text.known_bytes() + text.known_bytes() / 4 + spare_list_bytes) {
+      look_for_fault_ahead(text.input(), scheme, reading);
+      is_known_valid = true;
+    }
     lengths_differ = lengths_differ || (offsets_.size() > 1 && leaf.size() != offsets_[1]);
     bytes.insert(bytes.end(), leaf.begin(), leaf.end());
     offsets_.push_back(bytes.size());
   };
-  read_list(input, scheme, reading, add, values);
+  read_list(text.input(), scheme, reading, add, values);
   const u64 count = offsets_.size() - 1;
   matrices_.push_back(lengths_differ
                           ? Matrix::ragged(bytes, offsets_)
                           : Matrix::row_major(bytes, count, count == 0 ? scheme.digest_bytes() : offsets_[1]));
+} catch (const FaultAhead& fault) {
+  refuse(fault.what());
 }
 
 u64 Leaves::bytes() const {

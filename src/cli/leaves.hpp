@@ -12,6 +12,9 @@ namespace merklize::cli {
 /// Opens `path` for `work`, and puts its name before any complaint about it.
 void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work);
 
+/// Throws if the file is hex text, and the reading only presumes that it holds raw digests. Call it before any read.
+void check_raw_digests(const io::InputFile& file, const Reading& reading);
+
 /// A table's values as they were written, row after row.
 using Values = std::vector<std::string>;
 
@@ -33,7 +36,7 @@ class Leaves {
   [[nodiscard]] Bytes leaf(u64 index) const;
 
  private:
-  void add_matrix(const MatrixFile& file, bool may_end_short);
+  void add_matrix(const MatrixFile& file, const Reading& reading, bool may_end_short);
   void add_list(const Input& input, const Scheme& scheme, const Reading& reading, Values* values);
 
   std::vector<Bytes> contents_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/key_file.hpp"
 #include "io/text.hpp"
 
 namespace merklize::cli {
@@ -44,7 +45,6 @@ io::CsvOptions parse_csv_options(const Arguments& arguments, const Scheme& schem
 
 }  // namespace
 
-Option key_option() { return {"key", "HEX", "32 bytes, for keyed blake3"}; }
 Option leaf_size_option() { return {"leaf-size", "BYTES", "of a chunk: 1024, or a digest's size when prehashed"}; }
 Option index_option() { return {"index", "I[,J...]", "these leaves in one proof, counted from 0 in the input", true}; }
 
@@ -52,7 +52,7 @@ OptionGroup rules_options() {
   return {"Rules, on which builder and verifier must agree",
           {{"scheme", "NAME", names_in(all_presets) + ". By default counted"},
            {"hash", "NAME", names_in(all_hashes) + ". By default blake3, or the scheme's only one"},
-           key_option(),
+           key_file_option(),
            {"prehashed", nullptr, "the leaves are digests already"},
            {"cap-height", "N", "commit to the layer N below the root (plain, plonky3)"},
            {"sort-pairs", nullptr, "hash the smaller child first (plain)"},
@@ -81,29 +81,27 @@ Bytes parse_hex_option(std::string_view name, std::string_view text) try {
   refuse("--", name, " takes hex, but ", error.what());
 }
 
-HashFunction parse_hash(const Arguments& arguments, Hash otherwise) {
+HashFunction parse_hash(const Arguments& arguments, Hash otherwise, const std::optional<Key>& key) {
   HashFunction function = otherwise;
   if (const auto name = arguments.text("hash")) {
     const std::optional<Hash> hash = hash_named(*name);
     if (!hash) refuse("there is no hash ", io::quote(*name), ": there are ", names_in(all_hashes));
     function.id = *hash;
   }
-  if (const auto text = arguments.text("key")) {
-    const Bytes key = parse_hex_option("key", *text);
-    if (key.size() != sizeof(Key)) refuse("a key is ", sizeof(Key), " bytes, not ", key.size());
-    std::ranges::copy(key, function.key.emplace().begin());
-  }
+  function.key = key;
   return function;
 }
 
-Scheme parse_scheme(const Arguments& arguments) {
+Scheme parse_scheme(const Arguments& arguments) { return parse_scheme(arguments, read_key(arguments)); }
+
+Scheme parse_scheme(const Arguments& arguments, const std::optional<Key>& key) {
   const std::string name = arguments.text("scheme").value_or("counted");
   const std::optional<Format> format = format_named(name);
   if (!format) refuse("there is no scheme ", io::quote(name), ": there are ", names_in(all_presets));
   arguments.allow("cap-height", preset(*format).caps != Caps::none,
                   concat("does not go with the ", name, " scheme, which has no caps"));
   Scheme scheme{.format = *format,
-                .hash = parse_hash(arguments, default_hash(*format)),
+                .hash = parse_hash(arguments, default_hash(*format), key),
                 .prehashed = arguments.has("prehashed"),
                 .cap_height = static_cast<unsigned>(arguments.number("cap-height", 0, 64).value_or(0)),
                 .sorted_pairs = arguments.has("sort-pairs"),
@@ -113,7 +111,7 @@ Scheme parse_scheme(const Arguments& arguments) {
   return scheme;
 }
 
-Reading parse_reading(const Arguments& arguments, const Scheme& scheme) {
+Reading parse_reading(const Arguments& arguments, const Scheme& scheme, Purpose purpose) {
   Reading reading{parse_input_kind(arguments)};
   const bool is_csv = reading.input == InputKind::csv;
   const bool is_openzeppelin = scheme.format == Format::openzeppelin;
@@ -127,6 +125,8 @@ Reading parse_reading(const Arguments& arguments, const Scheme& scheme) {
   if (is_openzeppelin && !is_csv && !(scheme.prehashed && arguments.has("input"))) {
     refuse("the openzeppelin scheme needs --input csv and --types, or --prehashed and an --input such as hex");
   }
+  arguments.allow("sort-pairs", purpose != Purpose::build || arguments.has("input") || arguments.has("matrix"),
+                  "needs --input, lest a list be hashed as chunks: csv, hex or lines for a list, or chunks for bytes");
 
   reading.leaf_bytes = arguments.number("leaf-size", 1, max_stream_leaf_bytes)
                            .value_or(scheme.prehashed ? scheme.digest_bytes() : default_leaf_bytes);
@@ -137,6 +137,8 @@ Reading parse_reading(const Arguments& arguments, const Scheme& scheme) {
     refuse("only one matrix can come from standard input");
   if (is_csv) reading.csv = parse_csv_options(arguments, scheme);
   reading.sorts_leaves = is_openzeppelin ? !arguments.has("keep-order") : arguments.has("sort-leaves");
+  if (purpose == Purpose::check_saved_root) reading.doubts = reading.csv.doubts = io::Doubts::allowed;
+  reading.presumes_raw_digests = scheme.prehashed && !arguments.has("input") && purpose != Purpose::check_saved_root;
   return reading;
 }
 

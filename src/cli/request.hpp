@@ -8,12 +8,13 @@ namespace merklize::cli {
 
 OptionGroup rules_options();
 OptionGroup reading_options();
-Option key_option();
 Option leaf_size_option();
 Option index_option();
 
 /// Each throws at options that do not go together.
-HashFunction parse_hash(const Arguments& arguments, Hash otherwise);
+HashFunction parse_hash(const Arguments& arguments, Hash otherwise, const std::optional<Key>& key);
+Scheme parse_scheme(const Arguments& arguments, const std::optional<Key>& key);
+/// Also reads --key-file.
 Scheme parse_scheme(const Arguments& arguments);
 
 enum class InputKind : u8 { chunks, lines, hex, csv };
@@ -31,9 +32,14 @@ struct Reading {
   std::vector<MatrixFile> matrices = {};
   io::CsvOptions csv = {};
   bool sorts_leaves = false;
+  io::Doubts doubts = io::Doubts::refused;
+  /// Whether bytes are taken as digests with no --input to confirm it, so that hex text would be a mistake.
+  bool presumes_raw_digests = false;
 };
 
-Reading parse_reading(const Arguments& arguments, const Scheme& scheme);
+enum class Purpose : u8 { build, compare_with_proof, check_saved_root };
+
+Reading parse_reading(const Arguments& arguments, const Scheme& scheme, Purpose purpose = Purpose::build);
 
 /// Hex with or without 0x.
 Bytes parse_hex_option(std::string_view name, std::string_view text);

@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/commit.hpp"
 #include "cli/dump.hpp"
+#include "io/whole_file.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -13,6 +14,7 @@ Commitment commit_and_dump(const std::string& path, const std::string& dump_path
   const Leaves leaves(path, scheme, reading, &values);
   WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
   tree.fetch_nodes();
+  check_dump_path(dump_path, path);  // again, since a file may have come there during the build
   io::write_whole_file(dump_path, [&](io::Output& file) { write_dump(tree, reading.csv.types, values, file); });
   return tree.commitment();
 }

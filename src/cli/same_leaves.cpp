@@ -90,6 +90,7 @@ std::optional<std::string> compare_with_file(const Commitment& commitment, const
   }
   with_file(path, [&](const io::InputFile& file) {
     if (reading.input == InputKind::chunks) {
+      check_raw_digests(file, reading);
       wanted.search_chunks(file, reading.leaf_bytes);
     } else {
       read_list(file.input(), scheme, reading,

@@ -37,7 +37,7 @@ Commitment parse_commitment(const Arguments& arguments) {
 
 /// A trusted shape of one matrix says how long a file's chunks are.
 Reading parse_file_reading(const Arguments& arguments, const Commitment& commitment) {
-  Reading reading = parse_reading(arguments, commitment.scheme);
+  Reading reading = parse_reading(arguments, commitment.scheme, Purpose::compare_with_proof);
   const u64 row_bytes = commitment.shape.size() == 1 ? commitment.shape[0].row_bytes : any_length;
   if (row_bytes == 0 || row_bytes > max_stream_leaf_bytes) return reading;
   arguments.allow("leaf-size", reading.leaf_bytes == row_bytes,

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <boost/endian/conversion.hpp>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <charconv>
+#include <map>
+#include <utility>
 
 #include "core/digests.hpp"
 #include "io/text.hpp"
@@ -18,18 +22,26 @@ constexpr std::size_t word_bytes = 32;
 constexpr std::size_t address_bytes = 20;
 using Word = std::array<u8, word_bytes>;
 
-AbiType parse_type(const std::string& name) {
-  if (name == "address") return {name, Kind::address, address_bytes};
-  if (name == "bool") return {name, Kind::boolean, 1};
-  if (name == "string") return {name, Kind::string};
-  if (name == "bytes") return {name, Kind::bytes};
+std::map<std::string, AbiType> list_types() {
+  std::map<std::string, AbiType> types;
+  const auto add = [&](const std::string& name, Kind kind, unsigned bytes) { types[name] = {name, kind, bytes}; };
+  add("address", Kind::address, address_bytes);
+  add("bool", Kind::boolean, 1);
+  add("string", Kind::string, 0);
+  add("bytes", Kind::bytes, 0);
   for (unsigned bytes = 1; bytes <= word_bytes; ++bytes) {
-    if (name == concat("bytes", bytes)) return {name, Kind::fixed_bytes, bytes};
-    if (name == concat("uint", 8 * bytes) || (name == "uint" && bytes == word_bytes))
-      return {concat("uint", 8 * bytes), Kind::unsigned_integer, bytes};
-    if (name == concat("int", 8 * bytes) || (name == "int" && bytes == word_bytes))
-      return {concat("int", 8 * bytes), Kind::signed_integer, bytes};
+    add(concat("bytes", bytes), Kind::fixed_bytes, bytes);
+    add(concat("uint", 8 * bytes), Kind::unsigned_integer, bytes);
+    add(concat("int", 8 * bytes), Kind::signed_integer, bytes);
   }
+  types["uint"] = types["uint256"];
+  types["int"] = types["int256"];
+  return types;
+}
+
+AbiType parse_type(const std::string& name) {
+  static const std::map<std::string, AbiType> types = list_types();
+  if (const auto found = types.find(name); found != types.end()) return found->second;
   refuse(quote(name),
          " is not a supported type: they are address, bool, string, bytes, bytes1 to bytes32, uint8 to uint256 and "
          "int8 to int256");
@@ -106,6 +118,13 @@ Integer value_of(std::string_view digits, unsigned base) {
 Word parse_integer(const AbiType& type, std::string_view text) {
   const bool is_negative = text.starts_with('-');
   if (is_negative) text.remove_prefix(1);
+  // Most values fit a machine word, and then need no arithmetic on 512 bits.
+  const unsigned bits = 8 * type.bytes - (type.kind == Kind::signed_integer ? 1 : 0);
+  if (const auto small = parse_u64(text); small && !is_negative && std::cmp_less_equal(std::bit_width(*small), bits)) {
+    Word word{};
+    boost::endian::store_big_u64(&word[word_bytes - sizeof(u64)], *small);
+    return word;
+  }
   std::string_view digits = text;
   const bool is_hex = !is_negative && remove_hex_prefix(digits);
   const auto is_in_base = [&](char c) { return is_digit(c) || (is_hex && (c | 0x20) >= 'a' && (c | 0x20) <= 'f'); };
@@ -114,14 +133,14 @@ Word parse_integer(const AbiType& type, std::string_view text) {
 
   // What is left fits in 512 bits, or is too long for 256.
   digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
-  const Integer limit = Integer(1) << (8 * type.bytes - (type.kind == Kind::signed_integer ? 1 : 0));
+  const Integer limit = Integer(1) << bits;
   const Integer magnitude = digits.size() > 80 ? limit + 1 : value_of(digits, is_hex ? 16 : 10);
   if (magnitude > limit || (magnitude == limit && !is_negative)) refuse("it is out of range");
   return word_of(is_negative ? (Integer(1) << 256) - magnitude : magnitude);
 }
 
 Word parse_word(const AbiType& type, std::string_view text) {
-  if (type.kind == Kind::unsigned_integer || type.kind == Kind::signed_integer) return parse_integer(type, text);
+  if (type.is_integer()) return parse_integer(type, text);
   Word word{};
   if (type.kind == Kind::boolean) {
     const std::string lower = lower_case(text);
@@ -186,7 +205,8 @@ void encode_row(std::span<const AbiType> types, std::span<const std::string_view
                                                    : parse_word(type, values[i]);
       std::ranges::copy(head, &encoded[i * word_bytes]);
     } catch (const InvalidArgument& error) {
-      throw BadValue(i, concat(quote(values[i]), " is not a valid ", type.name, ": ", error.what()));
+      throw BadValue(i, concat(quote(values[i]), " is not a valid ", type.name, ": ",
+                               describe_odd_character(values[i]).value_or(error.what())));
     }
   }
 }

@@ -21,6 +21,7 @@ struct AbiType {
   unsigned bytes = 0;
 
   [[nodiscard]] bool is_string() const { return kind == Kind::string; }
+  [[nodiscard]] bool is_integer() const { return kind == Kind::unsigned_integer || kind == Kind::signed_integer; }
 };
 
 /// From names joined by commas. Throws at one that is not supported.

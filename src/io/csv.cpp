@@ -1,11 +1,12 @@
 #include "io/csv.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
 #include "io/csv_delimiter.hpp"
+#include "io/csv_doubts.hpp"
+#include "io/csv_header.hpp"
 #include "io/csv_parser.hpp"
 #include "io/text.hpp"
 
@@ -19,31 +20,11 @@ std::string describe(const CsvRow& row) {
   return names;
 }
 
-/// What programs write where a value is missing, a spreadsheet's #N/A and #REF! among them.
-bool marks_no_value(std::string_view text) {
-  constexpr std::array words = {"n/a", "na", "nan", "null", "none", "undefined", "inf", "infinity"};
-  return std::ranges::count(words, lower_case(text)) > 0 ||
-         (text.size() > 1 && text[0] == '#' && !has_any(text, 'a', 'z'));
-}
-
-/// Whether a typed cell is a value, or a damaged one, and so not the name of a column.
-bool looks_like_value(const AbiType& type, std::string_view text) {
-  constexpr std::size_t telling_run = 16;
-  if (text.empty() || type.is_string()) return false;
-  if (text[0] == '+' || text[0] == '-') return true;
-  if (type.kind == AbiType::Kind::boolean && (lower_case(text) == "true" || lower_case(text) == "false")) return true;
-  const std::string_view before_digits(text.begin(), std::ranges::find_if(text, is_digit));
-  if (before_digits != text && !has_any(lower_case(before_digits), 'a', 'z')) return true;
-  if (marks_no_value(text)) return true;
-  const auto is_hex = [](char c, bool /*wanted*/) { return hex_digits.find(c) != std::string_view::npos; };
-  return std::search_n(text.begin(), text.end(), telling_run, true, is_hex) != text.end();
-}
-
 /// Turns rows into leaves, once the delimiter is known.
 class Table {
  public:
   Table(const CsvOptions& options, const CsvSink& sink, char delimiter)
-      : options_(options), sink_(sink), parser_(delimiter) {
+      : options_(options), sink_(sink), delimiter_(delimiter), parser_(delimiter) {
     if (!options.columns.empty()) return;
     std::vector<std::size_t> in_order(options.types.size());
     std::iota(in_order.begin(), in_order.end(), 0);
@@ -51,20 +32,33 @@ class Table {
   }
 
   void add(const Line& line) {
-    const CsvRow* row = parser_.add(line);
+    if (parser_.is_between_rows() && refuses_doubts() && line.text.starts_with(byte_order_mark))
+      check_no_byte_order_mark(line);
+    const bool is_empty = parser_.is_between_rows() && line.text.empty();
+    const CsvRow* row = is_empty ? nullptr : parser_.add(line);
+    // Only in a string could a carriage return be text.
+    if (parser_.is_between_rows() && refuses_doubts() && has_strings_) line_ends_.add(line);
     if (row == nullptr || is_blank_row(*row)) return;
     const bool is_first = first_row_cells_ == 0;
-    if (is_first) first_row_cells_ = row->cells.size();
+    if (is_first) {
+      first_row_line_ = row->line;
+      first_row_cells_ = row->cells.size();
+    }
     if (is_first && take_header(*row)) {
       sink_.header(row->line, describe(*row));
     } else {
-      give_leaf(*row, is_first && !options_.has_header);
+      give_leaf(*row);
     }
   }
 
-  void finish() const { parser_.finish(); }
+  void finish() const {
+    parser_.finish();
+    if (doubts_) doubts_->finish();
+  }
 
  private:
+  [[nodiscard]] bool refuses_doubts() const { return options_.doubts == Doubts::refused; }
+
   void use_columns(std::vector<std::size_t> columns, std::size_t width) {
     columns_ = std::move(columns);
     width_ = width;
@@ -72,12 +66,14 @@ class Table {
     for (std::size_t i = 0; i < columns_.size(); ++i) strings[columns_[i]] = options_.types[i].is_string();
     last_may_be_blank_ = strings.back() || std::ranges::max(columns_) + 1 < width;
     parser_.keep_spaces_in(std::move(strings));
+    if (refuses_doubts()) doubts_.emplace(options_.types, columns_, delimiter_);
   }
 
   [[nodiscard]] bool is_blank_row(const CsvRow& row) const {
     if (row.used_cells() > 0) return false;
     if (row.cells.empty() || !options_.is_all_strings() || width_ == 0) return true;
-    if (std::ranges::any_of(row.cells, &Cell::is_quoted_empty)) return false;
+    if (std::ranges::any_of(row.cells, [](const Cell& cell) { return cell.is_quoted && cell.text.empty(); }))
+      return false;
     refuse("line ", row.line,
            ": this could be a blank row or a row of blank strings: delete it, or write \"\" for an empty string");
   }
@@ -87,17 +83,16 @@ class Table {
     if (row.cells.size() < needed) {
       refuse("line ", row.line, ", column ", row.cells.size() + 1, ": the row ends after ", row.cells.size(),
              " of its ", needed, " cells (", describe(row),
-             "): a title, a note or a total does not belong in the list");
+             "): ", explain_short_row(row, options_.types, row.line == first_row_line_));
     }
     if (row.used_cells() > width_) {
       refuse("line ", row.line, ", column ", row.used_cells(), ": the row has ", row.used_cells(), " cells, not ",
-             width_, options_.columns.empty() ? ": pick columns with --columns, and" : ":",
-             " quote any cell that holds the delimiter");
+             width_, options_.columns.empty() ? ": pick columns with --columns," : ":", " ", stray_delimiter_advice);
     }
     // Where the last column may be blank, a stray delimiter would shift the cells and go unnoticed.
     if (last_may_be_blank_ && std::max(row.cells.size(), width_) != std::max(first_row_cells_, width_)) {
       refuse("line ", row.line, ", column ", row.cells.size(), ": the row has ", row.cells.size(),
-             " cells, but the first has ", first_row_cells_, ": quote any cell that holds the delimiter");
+             " cells, but the first has ", first_row_cells_, ": ", stray_delimiter_advice);
     }
   }
 
@@ -105,9 +100,10 @@ class Table {
     std::vector<std::size_t> columns;
     for (const std::string& name : options_.columns) {
       const std::vector<std::size_t> found = header.columns_named(name);
-      if (found.empty())
-        refuse("line ", header.line, ": the header has no column ", quote(name), ": the first row holds ",
-               describe(header));
+      if (found.empty()) {
+        refuse("line ", header.line, ": the header has no column ", quote(name), ": ",
+               explain_other_delimiter(header, options_.types).value_or("the first row holds " + describe(header)));
+      }
       if (found.size() > 1)
         refuse("line ", header.line, ", column ", found[1] + 1, ": a second column is named ", quote(name));
       columns.push_back(found[0]);
@@ -122,19 +118,14 @@ class Table {
     }
     check_width(row);
     if (options_.has_header) return *options_.has_header;
-    for (std::size_t i = 0; i < width_; ++i) {
-      if (looks_like_value(options_.types[i], trim(row.cells[i].text))) return false;
-    }
-    const auto unnamed = static_cast<std::size_t>(std::ranges::find_if(row.cells, &Cell::is_blank) - row.cells.begin());
-    if (unnamed < width_) {
-      refuse("line ", row.line, ", column ", unnamed + 1,
-             ": the cell is empty, so the row is neither data nor a header: delete a title, or pass --header");
-    }
-    return true;
+    if (has_typed_value(row, options_.types)) return false;
+    // Any other row is read as data, and so refused with the fault of its first typed cell.
+    return !refuses_doubts() || is_plainly_header(row, options_.types);
   }
 
-  void give_leaf(const CsvRow& row, bool may_be_header) {
+  void give_leaf(const CsvRow& row) {
     check_width(row);
+    if (doubts_) doubts_->add(row);
     values_.clear();
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const std::string_view text = row.cells[columns_[i]].text;
@@ -144,9 +135,9 @@ class Table {
       encode_row(options_.types, values_, leaf_);
       sink_.row(leaf_, values_);
     } catch (const BadValue& error) {
-      const bool may_be_name = may_be_header && !starts_with_digit(values_[error.field]);
+      const bool may_be_header = row.line == first_row_line_ && !options_.has_header;
       refuse("line ", row.line, ", column ", columns_[error.field] + 1, ": ", error.what(),
-             may_be_name ? ". If this row is a header, pass --header" : "");
+             may_be_header ? ". If this row is a header, pass --header" : "");
     } catch (const InvalidArgument& error) {
       refuse("line ", row.line, ": ", error.what());
     }
@@ -154,12 +145,17 @@ class Table {
 
   const CsvOptions& options_;
   const CsvSink& sink_;
+  char delimiter_;
   CsvParser parser_;
+  bool has_strings_ = std::ranges::any_of(options_.types, &AbiType::is_string);
+  LineEnds line_ends_;
   /// The column of each type, and how many columns a row may fill.
   std::vector<std::size_t> columns_;
   std::size_t width_ = 0;
   bool last_may_be_blank_ = false;
-  /// Zero until there is a first row.
+  std::optional<RowDoubts> doubts_;
+  /// Both are zero until there is a first row.
+  u64 first_row_line_ = 0;
   std::size_t first_row_cells_ = 0;
   std::vector<std::string_view> values_;
   Bytes leaf_;
@@ -191,7 +187,7 @@ void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink
   // What a blank row may hold before the delimiter is known.
   const std::string_view filler = options.is_all_strings() && options.columns.empty() ? "" : ",;\t \"";
   for_each_line(input, [&](const Line& line) {
-    check_text(line);
+    if (!line.text.empty()) check_text(line);
     if (table) {
       table->add(line);
     } else if (const std::optional<char> declared = declared_delimiter(line)) {

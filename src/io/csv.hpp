@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/abi.hpp"
+#include "io/lines.hpp"
 #include "merklize/stream.hpp"
 
 namespace merklize::io {
@@ -18,6 +19,7 @@ struct CsvOptions {
   std::vector<std::string> columns = {};
   /// Whether the first row is a header. Unless it is said, the row must show it.
   std::optional<bool> has_header = {};
+  Doubts doubts = Doubts::refused;
 
   [[nodiscard]] bool is_all_strings() const { return std::ranges::all_of(types, &AbiType::is_string); }
 };

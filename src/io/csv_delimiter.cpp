@@ -13,15 +13,20 @@ std::optional<char> declared_delimiter(const Line& line) {
 
 bool FirstRow::add(const Line& line) {
   if (lines_.empty()) number_ = line.number;
-  lines_.emplace_back(line.text, line.end);
   bytes_ += line.text.size() + line.end.size();
   quotes_ += static_cast<u64>(std::ranges::count(line.text, '"'));
   // A row that has not ended by a limit is wrong under any delimiter, and the table says how.
-  return quotes_ % 2 == 0 || bytes_ > max_line_bytes || lines_.size() > max_columns;
+  if (quotes_ % 2 == 0 || bytes_ > max_line_bytes || lines_.size() >= max_columns) {
+    last_ = line;
+  } else {
+    lines_.emplace_back(line.text, line.end);
+  }
+  return last_.has_value();
 }
 
 void FirstRow::replay(const std::function<void(const Line&)>& visit) const {
   for (std::size_t i = 0; i < lines_.size(); ++i) visit({number_ + i, lines_[i].first, lines_[i].second});
+  if (last_) visit(*last_);
 }
 
 char FirstRow::delimiter() const {
@@ -50,8 +55,9 @@ std::size_t FirstRow::best_delimiter() const {
 }
 
 bool FirstRow::swallows(char chosen, char other) const {
+  if (fit(other) < Fit::splits) return false;
   const std::optional<CsvRow> row = cut_at(chosen);
-  if (!row || fit(other) < Fit::splits) return false;
+  if (!row) return false;
   for (std::size_t i = 0; i < std::min(row->cells.size(), options_.types.size()); ++i) {
     if (options_.types[i].is_string() && row->cells[i].text.find(other) != std::string::npos) return true;
   }
@@ -63,7 +69,7 @@ std::optional<CsvRow> FirstRow::cut_at(char candidate) const try {
   if (options_.columns.empty()) parser.keep_spaces_in({options_.types[0].is_string()});
   const CsvRow* row = nullptr;
   replay([&](const Line& line) { row = parser.add(line); });
-  return row == nullptr ? CsvRow() : *row;
+  return row == nullptr ? CsvRow() : parser.take_row();
 } catch (const InvalidArgument&) {
   return std::nullopt;
 }

@@ -23,9 +23,9 @@ class FirstRow {
  public:
   explicit FirstRow(const CsvOptions& options) : options_(options) {}
 
-  /// Says whether the row is complete.
+  /// Says whether the row is complete. If so, the line is not copied, and must last while this is used.
   bool add(const Line& line);
-  [[nodiscard]] bool is_empty() const { return lines_.empty(); }
+  [[nodiscard]] bool is_empty() const { return lines_.empty() && !last_; }
   void replay(const std::function<void(const Line&)>& visit) const;
   /// Throws if it is in doubt.
   [[nodiscard]] char delimiter() const;
@@ -43,6 +43,7 @@ class FirstRow {
 
   const CsvOptions& options_;
   std::vector<std::pair<std::string, std::string>> lines_;
+  std::optional<Line> last_;
   u64 number_ = 0;
   u64 bytes_ = 0;
   u64 quotes_ = 0;

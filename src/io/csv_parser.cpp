@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "merklize/error.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 
 // Cells keep their memory from row to row, unless the row was longer than this.
 constexpr u64 most_kept_bytes = 2048;
+constexpr std::size_t buffer_step_bytes = std::size_t{256} << 10;
 
 // NOLINTBEGIN(readability-implicit-bool-conversion): libcsv's tests give an int
 int is_nothing(unsigned char /*c*/) { return 0; }
@@ -26,9 +28,12 @@ std::size_t CsvRow::used_cells() const {
 }
 
 std::vector<std::size_t> CsvRow::columns_named(std::string_view name) const {
+  const std::wstring folded = fold_case(name);
   std::vector<std::size_t> found;
   for (std::size_t column = 0; column < cells.size(); ++column) {
-    if (fold_case(trim(cells[column].text)) == fold_case(name)) found.push_back(column);
+    const std::string_view text = trim(cells[column].text);
+    // A character has at most four bytes, so a longer cell need not be folded.
+    if (text.size() <= 4 * name.size() && fold_case(text) == folded) found.push_back(column);
   }
   return found;
 }
@@ -36,7 +41,7 @@ std::vector<std::size_t> CsvRow::columns_named(std::string_view name) const {
 CsvParser::CsvParser(char delimiter) : delimiter_(delimiter) {
   csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
   csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-  csv_set_blk_size(&parser_, std::size_t{256} << 10);
+  csv_set_blk_size(&parser_, buffer_step_bytes);
 }
 
 void CsvParser::end_cell(void* text, std::size_t size, void* self) {
@@ -46,7 +51,7 @@ void CsvParser::end_cell(void* text, std::size_t size, void* self) {
     if (parser.cells_ == parser.row_.cells.size()) parser.row_.cells.emplace_back();
     Cell& cell = parser.row_.cells[parser.cells_++];
     cell.text.assign(std::string_view(static_cast<const char*>(text), size));
-    cell.is_quoted_empty = text != nullptr && size == 0;
+    cell.is_quoted = std::exchange(parser.cell_has_quote_, false);
   } catch (const std::bad_alloc&) {
     parser.ran_out_of_memory_ = true;
   }
@@ -57,11 +62,12 @@ void CsvParser::end_row(int /*terminator*/, void* self) { static_cast<CsvParser*
 void CsvParser::parse(std::string_view piece, u64 line) {
   const bool keeps_spaces = cells_ < keeps_spaces_.size() && keeps_spaces_[cells_];
   csv_set_space_func(&parser_, keeps_spaces ? is_nothing : delimiter_ == '\t' ? is_space : is_space_or_tab);
+  cell_has_quote_ = cell_has_quote_ || std::ranges::find(piece, '"') != piece.end();
   const bool has_failed = csv_parse(&parser_, piece.data(), piece.size(), end_cell, end_row, this) != piece.size();
   if (ran_out_of_memory_ || (has_failed && csv_error(&parser_) != CSV_EPARSE)) throw std::bad_alloc();
   if (has_failed)
-    refuse("line ", line, ", column ", cells_ + 1,
-           ": a stray quote: put the whole cell in quotes, and double any within it");
+    refuse("line ", line, ", column ", cells_ + 1, ": a stray quote in ", quote(piece),
+           ": put the whole cell in quotes, and double any within it");
   if (cells_ > max_columns) refuse("line ", row_.line, ": a row may have at most ", max_columns, " cells");
 }
 
@@ -85,6 +91,7 @@ const CsvRow* CsvParser::add(const Line& line) {
   parse(line.end.empty() ? "\n" : line.end, line.number);
   if (!is_complete_) return nullptr;
   row_.cells.resize(cells_);
+  if (row_bytes_ > buffer_step_bytes) csv_free(&parser_);  // only its buffer, which it makes again
   return &row_;
 }
 

@@ -15,8 +15,7 @@ inline constexpr std::size_t max_columns = 16384;
 
 struct Cell {
   std::string text;
-  /// Written as "", which an empty cell of a blank row is not.
-  bool is_quoted_empty = false;
+  bool is_quoted = false;
 
   [[nodiscard]] bool is_blank() const { return trim(text).empty(); }
 };
@@ -45,6 +44,10 @@ class CsvParser {
   /// Gives the row if this line completes one. It lasts until the next call. Throws at a stray quote or a row that
   /// is too long.
   const CsvRow* add(const Line& line);
+  /// Whether the next line begins a row.
+  [[nodiscard]] bool is_between_rows() const { return is_complete_; }
+  /// Gives up the row that `add` has just given.
+  CsvRow take_row() { return std::move(row_); }
   /// Throws if a quote is still open.
   void finish() const;
 
@@ -60,6 +63,7 @@ class CsvParser {
   std::size_t cells_ = 0;
   u64 row_bytes_ = 0;
   bool is_complete_ = true;
+  bool cell_has_quote_ = false;
   bool ran_out_of_memory_ = false;
 };
 

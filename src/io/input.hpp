@@ -1,9 +1,14 @@
 // Reads files and pipes, with every failure an exception that names the cause.
 #pragma once
 
+#include <sys/stat.h>
+
+#include <deque>
 #include <optional>
 #include <string>
+#include <string_view>
 
+#include "io/descriptor.hpp"
 #include "merklize/stream.hpp"
 
 namespace merklize::io {
@@ -11,22 +16,25 @@ namespace merklize::io {
 /// A file to read, or standard input for "-". Its errors are InvalidArgument, and leave the path to the caller.
 class InputFile {
  public:
+  /// Throws at a second use of standard input, which the first has emptied.
   explicit InputFile(const std::string& path);
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
-  ~InputFile();
 
   /// Known if the file can be read in any order, and again.
   [[nodiscard]] std::optional<u64> size() const { return size_; }
-  /// Valid while the file is open. With a size, it throws if the file has shrunk.
+  /// Valid while the file is open. A read throws if the file has changed since it was opened.
   [[nodiscard]] Input input() const;
+  /// The first 64 KiB, or all of a shorter file, which `input` will still give. Call it before any other read.
+  [[nodiscard]] std::string_view peek() const;
 
  private:
   [[nodiscard]] u64 read(u64 offset, std::span<u8> into) const;
+  void check_unchanged() const;
 
-  int descriptor_;
+  Descriptor descriptor_;
+  struct stat opened_{};
   u64 start_ = 0;
   std::optional<u64> size_;
+  mutable std::optional<Bytes> peeked_;
 };
 
 /// Valid while the bytes are.
@@ -44,6 +52,24 @@ class Reader {
   Input input_;
   u64 offset_ = 0;
   bool has_ended_ = false;
+};
+
+/// Lets several readers on one thread each read an input from its start, by keeping what a pipe has given.
+class Replay {
+ public:
+  explicit Replay(const Input& source) : source_(source), reader_(source) {}
+  Replay(const Replay&) = delete;
+  Replay& operator=(const Replay&) = delete;
+
+  /// Valid while this is.
+  [[nodiscard]] Input input();
+  /// The input's size, or as much of it as has been seen.
+  [[nodiscard]] u64 known_bytes() const { return source_.size.value_or(kept_.size()); }
+
+ private:
+  Input source_;
+  Reader reader_;
+  std::deque<u8> kept_;
 };
 
 Bytes read_all(const Input& input);

@@ -10,6 +10,9 @@
 
 namespace merklize::io {
 
+/// The most that a list of roots may give as a name, or as all of a record but its root.
+inline constexpr u64 max_name_bytes = u64{2} << 20;
+
 /// Valid UTF-8 as a JSON string.
 std::string json_string(std::string_view text);
 
@@ -31,6 +34,6 @@ struct RootRecord {
 /// One line. Throws InvalidArgument if it is too long to be read back.
 std::string write_record(const RootRecord& record);
 /// Throws InvalidArgument.
-RootRecord read_record(std::string_view line);
+RootRecord read_record(std::string_view text);
 
 }  // namespace merklize::io

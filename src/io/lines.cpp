@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/file_kind.hpp"
 #include "io/input.hpp"
 #include "io/text.hpp"
 #include "merklize/error.hpp"
@@ -10,7 +11,6 @@ namespace merklize::io {
 namespace {
 
 constexpr std::size_t block_bytes = std::size_t{64} << 10;
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 void give(const LeafSink& sink, ByteView leaf, u64 line) {
   try {
@@ -18,6 +18,11 @@ void give(const LeafSink& sink, ByteView leaf, u64 line) {
   } catch (const InvalidArgument& error) {
     refuse("line ", line, ": ", error.what());
   }
+}
+
+/// Counts characters, from 1.
+std::ptrdiff_t column_of(const Line& line, std::size_t byte) {
+  return std::ranges::count_if(line.text.substr(0, byte), [](char c) { return (c & 0xc0) != 0x80; }) + 1;
 }
 
 }  // namespace
@@ -32,9 +37,12 @@ void for_each_line(const Input& input, const std::function<void(const Line&)>& v
     text.resize(had + block_bytes);
     text.resize(had + reader.read({reinterpret_cast<u8*>(&text[had]), block_bytes}));
     has_ended = text.size() < had + block_bytes;
-    if (is_first && text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
 
     std::string_view rest = text;
+    if (is_first) {
+      if (const auto kind = describe_foreign_file(rest)) refuse(*kind);
+      remove_byte_order_mark(rest);
+    }
     for (;; ++number, scanned = 0) {
       scanned = static_cast<std::size_t>(
           std::find_if(rest.begin() + scanned, rest.end(), [](char c) { return c == '\n' || c == '\r'; }) -
@@ -54,16 +62,34 @@ void for_each_line(const Input& input, const std::function<void(const Line&)>& v
 void check_text(const Line& line) {
   const std::size_t wrong = std::min(utf8_prefix(line.text), line.text.find('\0'));
   if (wrong == line.text.size()) return;
-  const auto column = std::ranges::count_if(line.text.substr(0, wrong), [](char c) { return (c & 0xc0) != 0x80; }) + 1;
-  refuse("line ", line.number, ", column ", column, ": byte 0x", to_hex(bytes_of(line.text.substr(wrong, 1))),
-         " is not UTF-8 text: save the file as UTF-8");
+  refuse("line ", line.number, ", column ", column_of(line, wrong), ": byte 0x",
+         to_hex(bytes_of(line.text.substr(wrong, 1))), " is not UTF-8 text: save the file as UTF-8");
 }
 
-void read_text_leaves(const Input& input, const LeafSink& sink) {
+void check_no_byte_order_mark(const Line& line) {
+  const std::size_t mark = line.text.find(byte_order_mark);
+  if (mark == std::string_view::npos) return;
+  refuse("line ", line.number, ", column ", column_of(line, mark),
+         ": a byte-order mark (U+FEFF) is past the start of the file, as when two files are joined: remove it");
+}
+
+void LineEnds::add(const Line& line) {
+  if (line.end == "\r" && first_lone_return_ == 0) first_lone_return_ = line.number;
+  has_line_feed_ = has_line_feed_ || line.end.ends_with('\n');
+  if (first_lone_return_ == 0 || !has_line_feed_) return;
+  refuse("line ", first_lone_return_,
+         ": a lone carriage return (CR) could be text or a line end, since other lines end in LF: remove it, or end "
+         "all lines alike");
+}
+
+void read_text_leaves(const Input& input, Doubts doubts, const LeafSink& sink) {
   u64 given = 0;
+  LineEnds ends;
   for_each_line(input, [&](const Line& line) {
+    if (doubts == Doubts::refused) ends.add(line);
     if (line.text.empty()) return;
     check_text(line);
+    if (doubts == Doubts::refused) check_no_byte_order_mark(line);
     while (++given < line.number) give(sink, {}, given);
     give(sink, bytes_of(line.text), given);
   });

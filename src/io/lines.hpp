@@ -18,17 +18,37 @@ struct Line {
   std::string_view end;
 };
 
-/// Throws at a line that is too long. The bytes are not checked.
+/// What a reader does with input that it can read, but that may not mean what it is read as.
+enum class Doubts : u8 {
+  refused,
+  /// For a saved root, which must still check, and which shows whether the reading was right.
+  allowed,
+};
+
+/// Throws at a line that is too long, and at a file of another kind, such as UTF-16. Other bytes are not checked.
 void for_each_line(const Input& input, const std::function<void(const Line&)>& visit);
 
 /// Throws unless the line is UTF-8 text.
 void check_text(const Line& line);
 
+/// Throws if the line has a byte-order mark, which joining two files leaves behind.
+void check_no_byte_order_mark(const Line& line);
+
+/// Throws once it has seen both a line that ends in a lone CR and one that ends in LF.
+class LineEnds {
+ public:
+  void add(const Line& line);
+
+ private:
+  u64 first_lone_return_ = 0;
+  bool has_line_feed_ = false;
+};
+
 /// Gets each leaf of a list. What it throws as InvalidArgument is reported with the leaf's line.
 using LeafSink = std::function<void(ByteView leaf)>;
 
 /// A line is a leaf. Blank lines at the end are none.
-void read_text_leaves(const Input& input, const LeafSink& sink);
+void read_text_leaves(const Input& input, Doubts doubts, const LeafSink& sink);
 /// A line is a leaf in hex. Blank lines are none.
 void read_hex_leaves(const Input& input, const LeafSink& sink);
 

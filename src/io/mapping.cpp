@@ -1,7 +1,6 @@
 #include "io/mapping.hpp"
 
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -68,10 +67,6 @@ bool with_mapping(int descriptor, u64 offset, u64 bytes, const std::function<voi
   if (start == MAP_FAILED) return false;
   Mapping mapping(start, skipped + bytes);
   use({static_cast<const u8*>(start) + skipped, bytes});
-
-  // The rest of a file's last page reads as zeros, with no fault.
-  struct stat status{};
-  if (fstat(descriptor, &status) != 0 || static_cast<u64>(status.st_size) < offset + bytes) refuse(file_shrank);
   if (mapping.has_faulted()) refuse(file_shrank, ", or the disk failed");
   return true;
 }

@@ -1,7 +1,6 @@
 // Writes text, with every failure an exception that names the cause.
 #pragma once
 
-#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -13,6 +12,9 @@ namespace merklize::io {
 struct OutputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// Throws OutputError, with errno as the cause.
+[[noreturn]] void fail_to_write(const std::string& name);
 
 /// Buffers text for a descriptor. What is not flushed is not written.
 class Output {
@@ -27,8 +29,5 @@ class Output {
   std::string name_;
   std::string buffer_;
 };
-
-/// The file appears whole or not at all. A path that is a device or a pipe is written in place.
-void write_whole_file(const std::string& path, const std::function<void(Output&)>& write);
 
 }  // namespace merklize::io

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
-#include <istream>
-#include <nlohmann/json.hpp>
+#include <deque>
 
-#include "io/input.hpp"
+#include "io/json_reader.hpp"
 #include "io/text.hpp"
 #include "merklize/error.hpp"
 
@@ -20,6 +19,8 @@ enum class Field : u8 { format, scheme, hash, leaf_count, indices, leaves, sibli
 struct FieldRule {
   std::string_view name;
   std::string_view holds;
+  /// Of the value, or of each in a list.
+  JsonEvent::Kind kind = JsonEvent::Kind::string;
   bool is_list = false;
   bool is_required = true;
 };
@@ -28,12 +29,12 @@ constexpr std::array<FieldRule, 9> fields = {{
     {"format", "a string"},
     {"scheme", "a string"},
     {"hash", "a string"},
-    {"leaf_count", "an unsigned 64-bit integer"},
-    {"indices", "a list of unsigned 64-bit integers", true},
-    {"leaves", "a list of hex strings", true},
-    {"siblings", "a list of hex digests", true},
-    {"proof_flags", "a list of booleans", true, false},
-    {"batch_proof", "a hex string", false, false},
+    {"leaf_count", "an unsigned 64-bit integer", JsonEvent::Kind::number},
+    {"indices", "a list of unsigned 64-bit integers", JsonEvent::Kind::number, true},
+    {"leaves", "a list of hex strings", JsonEvent::Kind::string, true},
+    {"siblings", "a list of hex digests", JsonEvent::Kind::string, true},
+    {"proof_flags", "a list of booleans", JsonEvent::Kind::boolean, true, false},
+    {"batch_proof", "a hex string", JsonEvent::Kind::string, false, false},
 }};
 
 template <class... Parts>
@@ -43,33 +44,23 @@ template <class... Parts>
 
 [[noreturn]] void too_large() { malformed("a proof file may have at most ", max_proof_bytes, " bytes"); }
 
-class LimitedBuffer : public std::streambuf {
- public:
-  explicit LimitedBuffer(const Input& input) : reader_(input) {
-    if (input.size > max_proof_bytes) too_large();
-  }
-
- protected:
-  int_type underflow() override {
-    const u64 count = reader_.read({reinterpret_cast<u8*>(block_.data()), block_.size()});
-    total_ += count;
-    if (total_ > max_proof_bytes) too_large();
-    // The JSON parser would take a zero byte for the end, and not look at what follows.
-    if (std::string_view(block_.data(), count).find('\0') != std::string_view::npos)
-      malformed("it has zero bytes, so it is not UTF-8 text");
-    setg(block_.data(), block_.data(), block_.data() + count);
-    return count == 0 ? traits_type::eof() : traits_type::to_int_type(block_[0]);
-  }
-
- private:
-  Reader reader_;
-  std::array<char, 1 << 14> block_{};
-  u64 total_ = 0;
-};
-
 /// Takes the parser's events, so that nothing is built of what a proof cannot hold.
-class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
+class ProofBuilder {
  public:
+  void add(const JsonEvent& event) {
+    using enum JsonEvent::Kind;
+    if (event.kind == end || (event.kind == object && event.depth == 0)) return;
+    if (event.kind == key) {
+      begin_field(event.text);
+    } else if (event.kind == array && event.depth == 1 && rule().is_list) {
+      if (field_ == Field::proof_flags) proof_.proof_flags.emplace();
+    } else if (event.depth == (rule().is_list ? 2U : 1U) && event.kind == rule().kind) {
+      add_value(event.text);
+    } else {
+      wrong_type();
+    }
+  }
+
   Proof finish() {
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (fields[i].is_required && !seen_[i]) malformed("it has no ", fields[i].name);
@@ -77,80 +68,67 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
     const u64 size = info(proof_.hash).digest_bytes;
     if (sibling_bytes_ != 0 && sibling_bytes_ != size)
       malformed("a sibling has ", sibling_bytes_, " bytes, not ", size);
+    proof_.indices.assign(indices_.begin(), indices_.end());
+    auto start = leaf_bytes_.begin();
+    for (const u32 length : leaf_lengths_) {
+      proof_.leaves.emplace_back(start, start + length);
+      start += length;
+    }
     return std::move(proof_);
   }
 
-  bool start_object(std::size_t /*size*/) override { return depth_++ == 0 || wrong_type(); }
-  bool end_object() override { return has_ended_ = true; }
+ private:
+  [[nodiscard]] const FieldRule& rule() const { return fields[static_cast<std::size_t>(field_)]; }
 
-  bool key(string_t& name) override {
+  void begin_field(std::string_view name) {
     const auto index = static_cast<std::size_t>(std::ranges::find(fields, name, &FieldRule::name) - fields.begin());
     if (index == fields.size()) malformed("it has the unknown key ", quote(name));
     if (seen_[index]) malformed("it has ", name, " twice");
     seen_[index] = true;
     field_ = static_cast<Field>(index);
-    return true;
   }
 
-  bool start_array(std::size_t /*size*/) override {
-    if (depth_ != 1 || !rule().is_list) wrong_type();
-    if (field_ == Field::proof_flags) proof_.proof_flags.emplace();
-    ++depth_;
-    return true;
-  }
-
-  bool end_array() override { return --depth_ > 0; }
-
-  bool number_unsigned(number_unsigned_t value) override {
-    if (is_in(Field::leaf_count)) {
-      proof_.leaf_count = value;
-      return true;
+  void add_value(std::string_view text) {
+    switch (field_) {
+      case Field::format:
+        if (text != proof_format) malformed("its format is ", quote(text), ", and this version reads ", proof_format);
+        break;
+      case Field::scheme:
+        proof_.format = known(format_named(text), text);
+        break;
+      case Field::hash:
+        proof_.hash = known(hash_named(text), text);
+        break;
+      case Field::leaf_count:
+        proof_.leaf_count = number(text);
+        break;
+      case Field::indices:
+        append(indices_, number(text));
+        break;
+      case Field::leaves:
+        add_leaf(hex(text));
+        break;
+      case Field::siblings:
+        add_sibling(hex(text));
+        break;
+      case Field::proof_flags:
+        if (proof_.proof_flags) proof_.proof_flags->push_back(text == "true");
+        break;
+      case Field::batch_proof:
+        proof_.batch_proof = hex(text);
+        break;
     }
-    return is_in(Field::indices) ? append(proof_.indices, u64{value}) : wrong_type();
   }
 
-  bool boolean(bool value) override {
-    if (!is_in(Field::proof_flags) || !proof_.proof_flags) return wrong_type();
-    proof_.proof_flags->push_back(value);
-    return true;
-  }
-
-  bool string(string_t& text) override {
-    if (is_in(Field::leaves)) return append(proof_.leaves, hex(text));
-    if (is_in(Field::siblings)) {
-      add_sibling(hex(text));
-    } else if (is_in(Field::batch_proof)) {
-      proof_.batch_proof = hex(text);
-    } else if (is_in(Field::scheme)) {
-      proof_.format = known(format_named(text), text);
-    } else if (is_in(Field::hash)) {
-      proof_.hash = known(hash_named(text), text);
-    } else if (!is_in(Field::format)) {
-      wrong_type();
-    } else if (text != proof_format) {
-      malformed("its format is ", quote(text), ", and this version reads ", proof_format);
-    }
-    return true;
-  }
-
-  bool null() override { return wrong_type(); }
-  bool number_integer(number_integer_t /*value*/) override { return wrong_type(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return wrong_type(); }
-  bool binary(binary_t& /*value*/) override { return wrong_type(); }
-
-  bool parse_error(std::size_t position, const std::string& /*token*/,
-                   const nlohmann::json::exception& /*error*/) override {
-    if (has_ended_) malformed("more follows the proof, at byte ", position, ": verify takes one proof at a time");
-    malformed("it is not one JSON object in UTF-8: the trouble is at byte ", position);
-  }
-
- private:
-  [[nodiscard]] const FieldRule& rule() const { return fields[static_cast<std::size_t>(field_)]; }
-  [[nodiscard]] bool is_in(Field field) const { return field_ == field && depth_ == (rule().is_list ? 2 : 1); }
-
-  bool wrong_type() const {  // NOLINT(modernize-use-nodiscard): it only throws
+  [[noreturn]] void wrong_type() const {
     if (seen_.none()) malformed("it is not a JSON object");
     malformed(rule().name, " must be ", rule().holds);
+  }
+
+  [[nodiscard]] u64 number(std::string_view text) const {
+    const std::optional<u64> value = parse_u64(text);
+    if (!value) wrong_type();
+    return *value;
   }
 
   [[nodiscard]] Bytes hex(std::string_view text) const {
@@ -166,10 +144,14 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   template <class T>
-  static bool append(std::vector<T>& list, T item) {
+  static void append(std::deque<T>& list, T item) {
     if (list.size() == max_proof_leaves) malformed("a proof file may open at most ", max_proof_leaves, " leaves");
-    list.push_back(std::move(item));
-    return true;
+    list.push_back(item);
+  }
+
+  void add_leaf(const Bytes& leaf) {
+    append(leaf_lengths_, static_cast<u32>(leaf.size()));
+    leaf_bytes_.insert(leaf_bytes_.end(), leaf.begin(), leaf.end());
   }
 
   void add_sibling(const Bytes& digest) {
@@ -182,8 +164,10 @@ class ProofBuilder final : public nlohmann::json_sax<nlohmann::json> {
   Proof proof_;
   std::bitset<fields.size()> seen_;
   Field field_ = Field::format;
-  int depth_ = 0;
-  bool has_ended_ = false;
+  // These stay packed until the file has proved well-formed, since a vector costs many times a short leaf's text.
+  std::deque<u64> indices_;
+  std::deque<u32> leaf_lengths_;
+  std::deque<u8> leaf_bytes_;
   u64 sibling_bytes_ = 0;
 };
 
@@ -225,12 +209,22 @@ std::string write_proof(const Proof& proof) {
   return text;
 }
 
-Proof read_proof(const Input& input) {
-  LimitedBuffer buffer(input);
-  std::istream stream(&buffer);
+Proof read_proof(const Input& input) try {
+  if (input.size > max_proof_bytes) too_large();
+  u64 total = 0;
+  const auto read_within_limit = [&](u64 offset, std::span<u8> into) {
+    const u64 count = input.read(offset, into);
+    total += count;
+    if (total > max_proof_bytes) too_large();
+    return count;
+  };
   ProofBuilder builder;
-  nlohmann::json::sax_parse(stream, &builder);
+  read_json({read_within_limit, input.size}, [&](const JsonEvent& event) { builder.add(event); });
   return builder.finish();
+} catch (const BadJson& error) {
+  malformed(error.what(), error.cause == BadJson::Cause::empty ? ": did the command that should have written it fail?"
+                          : error.cause == BadJson::Cause::more_follows ? ": verify takes one proof at a time"
+                                                                        : "");
 }
 
 }  // namespace merklize::io

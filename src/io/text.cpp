@@ -1,9 +1,12 @@
 #include "io/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/locale/utf.hpp>
 #include <charconv>
+#include <cstdio>
 #include <locale>
+#include <utility>
 
 #include "merklize/error.hpp"
 
@@ -20,6 +23,38 @@ std::optional<char32_t> take_character(std::string_view& text) {
   return is_valid ? std::optional<char32_t>(character) : std::nullopt;
 }
 
+const std::locale& unicode() {
+  static const std::locale locale("C.UTF-8");
+  return locale;
+}
+
+/// Unicode's spaces, format characters and fillers, apart from ASCII's.
+bool is_invisible(char32_t character) {
+  constexpr auto ranges = std::to_array<std::pair<char32_t, char32_t>>({{0xa0, 0xa0},
+                                                                        {0xad, 0xad},
+                                                                        {0x34f, 0x34f},
+                                                                        {0x61c, 0x61c},
+                                                                        {0x115f, 0x1160},
+                                                                        {0x1680, 0x1680},
+                                                                        {0x180b, 0x180f},
+                                                                        {0x2000, 0x200f},
+                                                                        {0x2028, 0x202f},
+                                                                        {0x205f, 0x206f},
+                                                                        {0x3000, 0x3000},
+                                                                        {0x3164, 0x3164},
+                                                                        {0xfe00, 0xfe0f},
+                                                                        {0xfeff, 0xfeff},
+                                                                        {0xffa0, 0xffa0},
+                                                                        {0xe0000, 0xe0fff}});
+  return std::ranges::any_of(ranges, [&](auto range) { return character >= range.first && character <= range.second; });
+}
+
+std::string code_point(char32_t character) {
+  std::array<char, 16> text{};
+  static_cast<void>(std::snprintf(text.data(), text.size(), "U+%04X", static_cast<unsigned>(character)));
+  return text.data();
+}
+
 }  // namespace
 
 std::size_t utf8_prefix(std::string_view text) {
@@ -30,14 +65,17 @@ std::size_t utf8_prefix(std::string_view text) {
   return text.size();
 }
 
+void remove_byte_order_mark(std::string_view& text) {
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+}
+
 std::string_view trim(std::string_view text) {
-  for (std::size_t before = 0; before != text.size();) {
-    before = text.size();
-    for (const std::string_view space : {" ", "\t", "\u00a0"}) {
-      if (text.starts_with(space)) text.remove_prefix(space.size());
-      if (text.ends_with(space)) text.remove_suffix(space.size());
-    }
-  }
+  constexpr std::string_view no_break_space = "\u00a0";
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+  while (!text.empty() && (is_blank(text.front()) || text.starts_with(no_break_space)))
+    text.remove_prefix(is_blank(text.front()) ? 1 : no_break_space.size());
+  while (!text.empty() && (is_blank(text.back()) || text.ends_with(no_break_space)))
+    text.remove_suffix(is_blank(text.back()) ? 1 : no_break_space.size());
   return text;
 }
 
@@ -48,11 +86,12 @@ std::string lower_case(std::string_view text) {
 }
 
 std::wstring fold_case(std::string_view text) {
-  static const std::locale unicode("C.UTF-8");
   std::wstring folded;
-  while (!text.empty()) folded += std::toupper(static_cast<wchar_t>(take_character(text).value_or(0)), unicode);
+  while (!text.empty()) folded += std::toupper(static_cast<wchar_t>(take_character(text).value_or(0)), unicode());
   return folded;
 }
+
+bool is_letter(wchar_t character) { return std::isalpha(character, unicode()); }
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
@@ -80,7 +119,8 @@ Bytes parse_hex_digits(std::string_view digits) {
   if (wrong == std::string_view::npos) refuse("it has an odd number of hex digits, ", digits.size());
   std::string_view rest = digits.substr(wrong);
   take_character(rest);
-  refuse(quote(digits.substr(wrong, digits.size() - wrong - rest.size())), " is not a hex digit");
+  const std::string_view character = digits.substr(wrong, digits.size() - wrong - rest.size());
+  refuse(describe_odd_character(character).value_or(quote(character) + " is not a hex digit"));
 }
 
 std::optional<u64> parse_u64(std::string_view text) {
@@ -126,7 +166,22 @@ std::optional<std::string> unescape(std::string_view text) {
 
 std::string quote(std::string_view text) {
   constexpr std::size_t most = 90;
-  return concat("\"", escape(text.substr(0, most)), text.size() > most ? "...\"" : "\"");
+  std::string shown;
+  for (std::string_view rest = text.substr(0, most); !rest.empty();) {
+    const std::string_view before = rest;
+    const char32_t character = take_character(rest).value_or(0);
+    shown += is_invisible(character) ? concat("<", code_point(character), ">")
+                                     : escape(before.substr(0, before.size() - rest.size()));
+  }
+  return concat("\"", shown, text.size() > most ? "...\"" : "\"");
+}
+
+std::optional<std::string> describe_odd_character(std::string_view text) {
+  while (!text.empty()) {
+    const char32_t character = take_character(text).value_or(U'\ufffd');
+    if (character < ' ' || character > '~') return concat("it holds the character ", code_point(character));
+  }
+  return std::nullopt;
 }
 
 }  // namespace merklize::io

@@ -17,12 +17,18 @@ inline std::string_view text_of(ByteView bytes) { return {reinterpret_cast<const
 std::size_t utf8_prefix(std::string_view text);
 inline bool is_utf8(std::string_view text) { return utf8_prefix(text) == text.size(); }
 
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+/// Removes one from the start, if it is there.
+void remove_byte_order_mark(std::string_view& text);
+
 /// Without spaces, tabs and no-break spaces at either end.
 std::string_view trim(std::string_view text);
 /// Of ASCII letters.
 std::string lower_case(std::string_view text);
 /// Equal for UTF-8 that differs only in the case of its letters, in any script.
 std::wstring fold_case(std::string_view text);
+/// In any script.
+bool is_letter(wchar_t character);
 std::vector<std::string> split(std::string_view text, char separator);
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -41,7 +47,9 @@ std::optional<u64> parse_u64(std::string_view text);
 /// Spells control characters, stray bytes and, unless told not to, backslashes as \n, \r, \xHH and \\.
 std::string escape(std::string_view text, bool backslashes = true);
 std::optional<std::string> unescape(std::string_view text);
-/// For a message: in quotes, and cut short if it is long.
+/// For a message: in quotes, with invisible characters as their code points, and cut short if it is long.
 std::string quote(std::string_view text);
+/// For a message: the code point of the first character that is not printable ASCII, if there is one.
+std::optional<std::string> describe_odd_character(std::string_view text);
 
 }  // namespace merklize::io

@@ -16,6 +16,9 @@ PROGRAM = os.path.abspath(os.environ.get("MERKLIZE", PROJECT / "build/merklize")
 DEVICE = os.environ.get("MERKLIZE_DEVICE", "cpu")
 MIB = 1 << 20
 
+ALICE = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed"
+BOB = "0xfB6916095ca1df60bB79Ce92cE3Ea74c37c5d359"
+
 MPI_PROGRAM = PROGRAM + "-mpi"
 # Open MPI must be told to let root run it, and to put more ranks than cores on a machine.
 MPI_ENVIRONMENT = {
@@ -29,6 +32,13 @@ MPI_ENVIRONMENT = {
 
 # A sanitizer's own memory hides the program's.
 measures_memory = unittest.skipIf(os.environ.get("MERKLIZE_SANITIZE"), "a sanitizer is on")
+
+
+preloads = unittest.skipIf(os.environ.get("MERKLIZE_SANITIZE"), "a sanitizer's library must be loaded first")
+
+
+def csv(types="address,uint256"):
+    return ["--scheme", "openzeppelin", "--input", "csv", "--types", types]
 
 
 def limit(kind, amount):
@@ -46,6 +56,12 @@ class CommandTest(unittest.TestCase):
     def write(self, name, content):
         (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return name
+
+    def library_of(self, source, compiler="cc"):
+        """Compiles C for LD_PRELOAD, to stand in for a system that behaves otherwise than this one."""
+        words = [compiler, "-shared", "-fPIC", "-o", "preload.so", self.write("preload.c", source)]
+        subprocess.run(words, cwd=self.folder, check=True)
+        return str(self.folder / "preload.so")
 
     def sparse(self, name, size, last_byte=b"\x01"):
         with open(self.folder / name, "wb") as file:
@@ -79,9 +95,10 @@ class CommandTest(unittest.TestCase):
         return json.loads(text)
 
     def fails(self, status, message, *words, **options):
-        """The command ends with one line on standard error, which holds the message, and prints nothing else."""
+        """The command prints only one line, on standard error. That holds the message, and is returned."""
         done = self.call(*words, status=status, **options)
         lines = [line for line in done.stderr.decode().splitlines() if "as a header" not in line]
         self.assertEqual(len(lines), 1, lines)
         self.assertIn(message, lines[0])
         self.assertFalse(done.stdout)
+        return lines[0]

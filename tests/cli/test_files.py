@@ -35,6 +35,11 @@ class Files(CommandTest):
         self.assertEqual([line[64:] for line in done.stdout.decode().splitlines()], ["  a", "  b"])
         self.assertIn(b"missing", done.stderr)
 
+    def test_very_many_names(self):
+        root = self.root(self.write("a", "1"))
+        listing = self.output("root", "--device", "cpu", *["a"] * 100_000)
+        self.assertEqual(listing, f"{root}  a\n" * 100_000)
+
     def test_odd_names_stay_text_and_can_be_checked(self):
         names = ["new\nline", "back\\slash", "\x1b[31m", os.fsdecode(b"\xff"), ' "quoted" ', "*star", "é", "-dash"]
         for number, name in enumerate(names):
@@ -96,12 +101,14 @@ class Files(CommandTest):
     def test_a_json_list_records_the_rules_but_never_the_key(self):
         key = "5e" * 32
         matrices = ["--matrix", self.write("m:1", DATA[:64]) + ":8", "--matrix", self.write("2", DATA[:32]) + ":4"]
-        record = self.output("root", "--json", "--scheme", "plain", "--cap-height", 1, "--key", key, *matrices)
+        record = self.output(
+            "root", "--json", "--scheme", "plain", "--cap-height", 1, "--key-file", self.write("key", key), *matrices
+        )
         self.assertNotIn(key, record)
         self.assertEqual(json.loads(record)["shape"], "8x8,8x4")
-        self.fails(2, "needs --key", "root", "--check", self.write("list", record))
+        self.fails(2, "needs --key-file", "root", "--check", self.write("list", record))
         self.fails(2, "its own rules", "root", "--check", "list", "--hash", "sha256")
-        self.assertIn(": OK", self.output("root", "--check", "list", "--key", key))
+        self.assertIn(": OK", self.output("root", "--check", "list", "--key-file", "key"))
 
     def peak_and_output(self, *words, **options):
         with subprocess.Popen(self.command(*words), cwd=self.folder, stdout=subprocess.PIPE, **options) as process:

@@ -3,15 +3,9 @@
 import hashlib
 import json
 
-from support import CommandTest
+from support import ALICE, BOB, CommandTest, csv
 
-ALICE = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed"
-BOB = "0xfB6916095ca1df60bB79Ce92cE3Ea74c37c5d359"
 CLEAN = f"{ALICE},100\n{BOB},255\n"
-
-
-def csv(types="address,uint256"):
-    return ["--scheme", "openzeppelin", "--input", "csv", "--types", types]
 
 
 class Lists(CommandTest):
@@ -58,7 +52,7 @@ class Lists(CommandTest):
             f'"{ALICE}","100"\n "{BOB}" , " 255 "\n',
             f" {ALICE}\u00a0,\t100 \n{BOB},255",
             "address,amount\n" + CLEAN,
-            '"Wallet, main";"Amount\n(wei)"\n' + CLEAN.replace(",", ";"),
+            '"Main wallet";"Amount (wei)"\n' + CLEAN.replace(",", ";"),
             CLEAN.replace("\n", ",,\n"),
             "sep=;\r\n" + CLEAN.replace(",", ";"),
             "\ufeffsep=,\naddress,Round 2\n" + CLEAN,
@@ -68,13 +62,15 @@ class Lists(CommandTest):
         ):
             with self.subTest(text):
                 self.assertEqual(self.root(*csv(), input=text.encode()), root)
+        wrapped = '"Wallet, main";"Amount\n(wei)"\n' + CLEAN.replace(",", ";")
+        self.assertEqual(self.root(*csv(), "--header", input=wrapped.encode()), root)
         named = f'note;AMOUNT; Address \n"a;b";100;{ALICE}\n;255;{BOB}\n'
         self.assertEqual(self.root(*csv(), "--columns", "address, amount", input=named.encode()), root)
 
     def test_a_skipped_header_is_announced(self):
         self.assertIn(
-            b'skipped line 1 as a header: "to", "wei"',
-            self.call("root", *csv(), input=f"to,wei\n{CLEAN}".encode()).stderr,
+            b'skipped line 1 as a header: "to", "value"',
+            self.call("root", *csv(), input=f"to,value\n{CLEAN}".encode()).stderr,
         )
         self.assertEqual(self.call("root", *csv(), input=CLEAN.encode()).stderr, b"")
         self.fails(2, "line 1, column 1", "root", *csv(), "--no-header", input=f"to,wei\n{CLEAN}".encode())
@@ -123,8 +119,8 @@ class Lists(CommandTest):
         names = csv("string,uint256")
         for amount in ("#N/A", "#DIV/0!", "#ЗНАЧ!", "$1k", "NaN", "n/a", "NULL"):
             self.fails(2, f'line 1, column 2: "{amount}"', "root", *names, input=f"alice,{amount}\nbob,7\n".encode())
-        for header in ("name,#", "name,# of tokens", "name,uint256", "name,Round 2"):
-            self.assertEqual(self.values("string,uint256", f"{header}\nbob,7\n"), [["bob", "7"]])
+        for header in ("name,#", "name,# of tokens", "name,Round 2"):
+            self.assertEqual(self.values("string,uint256", f"{header}\nbob,7\n", "--header"), [["bob", "7"]])
         self.assertEqual(self.values("string", "name\nbob\n", "--header"), [["bob"]])
         self.fails(2, "is a header, pass --header", "root", *csv(), input=f"Address,2024 amount\n{CLEAN}".encode())
 
@@ -144,6 +140,7 @@ class Lists(CommandTest):
         shifted = f"{BOB},1,000,\n"
         columns = ["--columns", "to,wei"]
         self.fails(2, "line 2, column 4", "root", *csv(), *columns, input=f"to,wei,note\n{shifted}".encode())
+        shifted = f"{BOB},12,5,\n"
         for text in (f"{ALICE},5,\n{shifted}", f"{shifted}{ALICE},5,\n"):
             self.fails(2, "but the first has", "root", *csv("address,uint256,string"), input=text.encode())
 
@@ -156,14 +153,14 @@ class Lists(CommandTest):
         for reading in (["--input", "lines"], ["--input", "lines", "--sort-leaves"]):
             self.call(*rules, *reading, input=b"a\n" + b"x" * 64)
             self.fails(2, "inner node", *rules, *reading, input=b"a\nb\n" + b"x" * 64)
-        self.fails(2, "inner node", *rules, "--leaf-size", 64, input=bytes(3 << 22))
-        self.fails(2, "inner node", *rules, input=bytes((3 << 22) + 64))
+        self.fails(2, "inner node", *rules, "--input", "chunks", "--leaf-size", 64, input=bytes(3 << 22))
+        self.fails(2, "inner node", *rules, "--input", "chunks", input=bytes((3 << 22) + 64))
 
     def test_names_in_any_script_and_case(self):
         text = f"Адрес,\tСумма\n{CLEAN}".encode()
         root = self.root(*csv(), input=CLEAN.encode())
         self.assertEqual(self.root(*csv(), "--columns", "адрес,СУММА", input=text), root)
-        self.assertEqual(self.root(*csv(), input=text), root)
+        self.assertEqual(self.root(*csv(), "--header", input=text), root)
 
     def test_columns_must_be_there_once(self):
         self.fails(2, 'no column "b"', "root", *csv(), "--columns", "a,b", input=f"a,c\n{CLEAN}".encode())
@@ -174,7 +171,7 @@ class Lists(CommandTest):
         self.assertEqual([row[1] for row in self.values("address,string", text)], [" a b ", "", 'x,"y"\nz'])
         self.assertEqual(self.values("string", '"a;"\n\n""\nb;c', "--no-header"), [["a;"], [""], ["b;c"]])
         self.fails(2, "text or a delimiter", "root", *csv("string"), "--header", input=b"name;amount\nalice;1\n")
-        self.assertEqual(self.values("string,bool", "a,b;TRUE\n"), [["a,b", "true"]])
+        self.assertEqual(self.values("string,bool", "a,b;TRUE\n"), [["a,b", True]])
         self.fails(2, "more than one of comma", "root", *csv("string,string"), "--no-header", input=b"a,b;c\n")
         self.fails(2, "could be a blank row", "root", *csv("string,string"), "--no-header", input=b"a,b\n,\n")
 
@@ -183,6 +180,9 @@ class Lists(CommandTest):
             ("int8", "-128", "-129"),
             ("int8", "127", "128"),
             ("uint8", "255", "0x100"),
+            ("uint8", "0", "256"),
+            ("uint64", str(2**64 - 1), str(2**64)),
+            ("int64", str(2**63 - 1), str(2**63)),
             ("int256", str(-(2**255)), str(2**255)),
             ("bool", "False", "0"),
             ("bytes2", "0x0001", "0x01"),
@@ -212,8 +212,9 @@ class Lists(CommandTest):
 
     def test_sorted_prehashed_leaves_may_be_inner_nodes(self):
         rules = ["--scheme", "plain", "--sort-pairs", "--prehashed"]
-        self.prove(*rules, "--index", 1, self.write("digests", bytes(range(96))))
-        verdict = self.output("verify", *rules, "--leaves", 3, "--root", self.root(*rules, "digests"), "proof.json")
+        reading = ["--input", "chunks", self.write("digests", bytes(range(96)))]
+        self.prove(*rules, "--index", 1, *reading)
+        verdict = self.output("verify", *rules, "--leaves", 3, "--root", self.root(*rules, *reading), "proof.json")
         self.assertEqual(verdict, f"valid: leaf or inner node: 0x{bytes(range(32, 64)).hex()}\n")
 
     def test_all_gives_each_leafs_own_proof_in_the_order_of_the_input(self):

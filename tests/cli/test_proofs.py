@@ -29,6 +29,13 @@ class ProofFiles(CommandTest):
         self.assertEqual(self.output(*self.verify, input=pretty.encode()).count("valid"), 2)
         self.fails(1, "UTF-8", *self.verify, input=self.text.encode("utf-16"))
 
+    def test_a_number_or_a_string_across_a_block_of_the_reader(self):
+        vast = json.dumps({**self.proof, "leaf_count": 2**64 - 1})
+        for spaces in range(16384 - 110, 16384):
+            self.fails(1, f"{2**64 - 1}", *self.verify, "--leaves", 5, input=(" " * spaces + vast).encode())
+        tail = self.text.replace('"leaf_count": 5', '"leaf_count": 0.' + "0" * 30 + "5")
+        self.fails(1, "leaf_count must be", *self.verify, input=tail.encode())
+
     def test_malformed_proofs(self):
         sibling, other = self.proof["siblings"][:2]
         changes = [

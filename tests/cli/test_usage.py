@@ -1,12 +1,12 @@
 """Options that do not go together, help, devices, and output that cannot be written."""
 
-import json
 import os
-import resource
+import re
 import shlex
 import subprocess
+from pathlib import Path
 
-from support import CommandTest, limit
+from support import PROGRAM, CommandTest
 
 CSV = "--scheme openzeppelin --input csv --types address,uint256"
 ROOT = "--root " + "00" * 32
@@ -20,8 +20,8 @@ REFUSED = {
     "root --scheme merkle data": "there are counted, plain",
     "root --hash sha3 data": "there are blake3",
     "root --hash keccak-u64 data": "does not take keccak-u64",
-    "root --key 00 data": "32 bytes, not 1",
-    f"root --hash sha256 --key {'00' * 32} data": "takes no key",
+    "root --hash": "needs a value",
+    "root --hash= data": "needs a value",
     "root --cap-height 0 data": "has no caps",
     "root --sort-pairs data": "sorted pairs",
     "root --sort-leaves data": "only with --scheme plain",
@@ -138,20 +138,7 @@ class Usage(CommandTest):
         self.fails(3, "Broken pipe", "prove", "--index", 0, "data", stdout=writer)
         os.close(writer)
 
-    def test_a_dump_appears_whole_or_not_at_all(self):
-        self.write("list.csv", "".join(f"0x{number:040x},{number}\n" for number in range(50)))
-        earlier = '{"format":"standard-v1"}'
-        self.write("tree.json", earlier)
-        words = ["root", *CSV.split(), "--device", "cpu", "--dump", "tree.json", "list.csv"]
-        self.fails(3, "cannot write tree.json", *words, preexec_fn=limit(resource.RLIMIT_FSIZE, 1000))
-        self.assertEqual((self.folder / "tree.json").read_text(), earlier)
-        self.assertEqual(sorted(os.listdir(self.folder)), ["data", "list.csv", "tree.json"])
-        (self.folder / "tree.json").chmod(0o664)
-        self.call(*words, umask=0o077)
-        self.assertEqual(len(json.loads((self.folder / "tree.json").read_text())["values"]), 50)
-        self.assertEqual((self.folder / "tree.json").stat().st_mode & 0o777, 0o664)
-
-    def test_a_dump_does_not_replace_standard_output(self):
-        with open(self.folder / "log", "wb") as log:
-            words = ["root", *CSV.split(), "--dump", "/dev/stdout"]
-            self.fails(2, "standard output has the root", *words, input=f"0x{1:040x},1".encode(), stdout=log)
+    def test_libcsv_is_linked_as_the_build_was_told(self):
+        cache = Path(PROGRAM).with_name("CMakeCache.txt")
+        is_static = cache.exists() and re.search(r"(?mi)^MERKLIZE_STATIC_CSV:\w+=(ON|TRUE|YES|1)$", cache.read_text())
+        self.assertEqual(b"libcsv.so" in Path(PROGRAM).read_bytes(), not is_static)

@@ -27,8 +27,16 @@ class Vectors(CommandTest):
             content = hashlib.shake_128(case["name"].encode()).digest(case["random_bytes"])
         return [self.write("input", content)]
 
+    def rules_of(self, case):
+        rules = list(case["rules"])
+        if "--key" in rules:
+            at = rules.index("--key")
+            rules[at : at + 2] = "--key-file", self.write("key", rules[at + 1])
+        return rules
+
     def check(self, case):
-        words = case["rules"] + case.get("reading", []) + self.input_of(case)
+        rules = self.rules_of(case)
+        words = rules + case.get("reading", []) + self.input_of(case)
         if case.get("refused"):
             self.fails(2, "merklize: ", "root", *words)
         elif "digests" in case:
@@ -38,7 +46,7 @@ class Vectors(CommandTest):
         for expected in case.get("proofs", []):
             proof = self.prove(*words, *(f"--index={index}" for index in expected.pop("ask")))
             self.assertEqual({key: proof[key] for key in expected}, expected)
-            self.call("verify", *case["rules"], *case.get("trusted", []), "--root", case["root"], "proof.json")
+            self.call("verify", *rules, *case.get("trusted", []), "--root", case["root"], "proof.json")
 
     def test_every_case(self):
         paths = sorted((PROJECT / "data/vectors").glob("*.json"))

@@ -5,6 +5,7 @@
 #include "io/input.hpp"
 #include "io/json.hpp"
 #include "io/lines.hpp"
+#include "io/root_list.hpp"
 #include "io/text.hpp"
 
 namespace merklize::io {
@@ -18,7 +19,7 @@ void read_table(ByteView text, u8 choice) {
   static const std::vector<CsvOptions> tables = {
       {parse_types("address,uint256")},          {parse_types("int8,string,bool")},
       {parse_types("bytes,bytes2"), {"b", "a"}}, {parse_types("string"), {}, false},
-      {parse_types("string,string"), {}, true},
+      {parse_types("string,string"), {}, true},  {parse_types("string,int16"), {"a", "c"}},
   };
   const CsvOptions& options = tables[choice % tables.size()];
   const auto check_row = [&](ByteView leaf, std::span<const std::string_view> values) {
@@ -37,7 +38,7 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, std::size_t size) try {  /
   if (size == 0) return 0;
   const ByteView text(data + 1, size - 1);
   if (data[0] == 'l') {
-    read_text_leaves(input_of(text), [](ByteView leaf) {
+    read_text_leaves(input_of(text), Doubts::refused, [](ByteView leaf) {
       require(is_utf8(text_of(leaf)) && text_of(leaf).find_first_of("\r\n") == std::string_view::npos);
     });
   } else if (data[0] == 'x') {
@@ -46,7 +47,13 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, std::size_t size) try {  /
     static_cast<void>(unescape(text_of(text)));
     require(unescape(escape(text_of(text))) == text_of(text));
   } else if (data[0] == 'j') {
-    static_cast<void>(read_record(text_of(text)));
+    for_each_list_entry(input_of(text), [](const ListEntry& entry) {
+      if (entry.is_record) {
+        static_cast<void>(read_record(entry.text));
+      } else {
+        require(parse_listed_root(entry.text, 2).root.size() == 2);
+      }
+    });
   } else {
     read_table(text, static_cast<u8>(data[0] - '0'));
   }

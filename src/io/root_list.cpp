@@ -1,0 +1,87 @@
+#include "io/root_list.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "io/json.hpp"
+#include "io/lines.hpp"
+#include "io/text.hpp"
+#include "merklize/error.hpp"
+
+namespace merklize::io {
+namespace {
+
+/// Cuts by layout and not by syntax, so that a damaged record does not take the next one with it.
+class EntryCutter {
+ public:
+  explicit EntryCutter(const std::function<void(const ListEntry&)>& visit) : visit_(visit) {}
+
+  void add(const Line& line) {
+    std::string_view text = line.text;
+    remove_byte_order_mark(text);  // which joining two lists leaves
+    const std::size_t indent = text.find_first_not_of(" \t");
+    if (indent == std::string_view::npos || text[indent] == '#') return;
+    text.remove_prefix(indent);
+    if (trim(text).empty()) return;
+    const bool opens = text.starts_with('{');
+    if (std::exchange(is_first_, false)) has_records_ = opens;
+    if (opens && indent <= indent_) flush();
+    if (record_.empty()) {
+      if (!has_records_ || !opens || trim(text).ends_with('}')) {
+        visit_({line.number, has_records_, text});
+        return;
+      }
+      first_line_ = line.number;
+      indent_ = indent;
+    }
+    if (record_.size() + text.size() > max_line_bytes)
+      refuse("line ", first_line_, ": the record is longer than ", max_line_bytes, " bytes");
+    record_.append(text).push_back('\n');
+    if (text.starts_with('}') && indent <= indent_) flush();
+  }
+
+  void flush() {
+    if (!record_.empty()) visit_({first_line_, true, record_});
+    record_.clear();
+  }
+
+ private:
+  const std::function<void(const ListEntry&)>& visit_;
+  bool is_first_ = true;
+  bool has_records_ = false;
+  /// A record of several lines that has not ended yet, and where it began.
+  std::string record_;
+  u64 first_line_ = 0;
+  std::size_t indent_ = 0;
+};
+
+}  // namespace
+
+void for_each_list_entry(const Input& input, const std::function<void(const ListEntry&)>& visit) {
+  EntryCutter cutter(visit);
+  for_each_line(input, [&](const Line& line) {
+    if (!line.text.empty()) cutter.add(line);
+  });
+  cutter.flush();
+}
+
+ListedRoot parse_listed_root(std::string_view line, std::size_t root_bytes) {
+  const bool is_escaped = line.starts_with('\\');
+  line.remove_prefix(is_escaped ? 1 : 0);
+  remove_hex_prefix(line);
+  const std::string_view digits = line.substr(0, line.find_first_of(" \t"));
+  line.remove_prefix(digits.size());
+  line.remove_prefix(line.starts_with("  ") || line.starts_with(" *") ? 2 : std::min<std::size_t>(line.size(), 1));
+  if (line.size() > max_name_bytes) refuse("its name is longer than ", max_name_bytes, " bytes");
+  const std::optional<Bytes> root = from_hex(digits);
+  const std::optional<std::string> name = is_escaped ? unescape(line) : std::string(line);
+  if (!root || !name || name->empty()) refuse("it is not ", 2 * root_bytes, " hex digits, a space and a name");
+  if (root->size() != root_bytes) {
+    refuse("it has ", digits.size(), " hex digits, not ", 2 * root_bytes,
+           ": the options, such as --hash, must be those that made the list");
+  }
+  return {*root, *name};
+}
+
+}  // namespace merklize::io

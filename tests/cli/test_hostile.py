@@ -1,0 +1,77 @@
+"""Malformed input is refused in at most four times its size in memory."""
+
+import resource
+
+from support import MIB, CommandTest, csv, limit, measures_memory
+
+SIZE = 12 * MIB
+# What the program needs whatever it reads, with room for the leaves that it holds before it looks ahead.
+FIXED_BYTES = 16 * MIB
+LIST_BYTES = 128 * MIB
+
+
+def filled(start, filler, end, size=SIZE):
+    return start + filler * (size // len(filler)) + end
+
+
+@measures_memory
+class Hostile(CommandTest):
+    def refuses(self, status, content, *words, spare=FIXED_BYTES):
+        capped = {"preexec_fn": limit(resource.RLIMIT_DATA, 4 * len(content) + spare)}
+        self.write("file", content)
+        with self.subTest([content[:40], words]):
+            for name, options in (("file", {}), ("-", {"input": content})):
+                errors = self.call(*words, name, status=status, **capped, **options).stderr
+                self.assertLess(len(errors), 20_000)
+
+    def test_proofs(self):
+        for parts in [
+            (b"{", b"\n", b"x"),
+            (b'{"', b"k", b'": 1}'),
+            (b'{"leaves": ["', b"00", b'" x'),
+            (b'{"leaves": [', b'"00",', b"x", 5_000_000),
+            (b'{"indices": [', b"0,", b"x"),
+            (b'{"leaf_count": 0.', b"0", b"x"),
+            (b'{"siblings": [', b'"00",', b"x"),
+            (b'{"proof_flags": [', b"true,\n", b"x"),
+        ]:
+            self.refuses(1, filled(*parts), "verify", "--root", "00" * 32)
+
+    def test_lists_of_roots(self):
+        for parts in [
+            (b"{", b"\n", b"x"),
+            (b"{", b"\t", b"x"),
+            (b'{"rules": {"hash": [', b"1,", b"1]}}"),
+            (b'{"rules": [', b"{},\n", b"x"),
+            (b'{"name": "', b"n", b'" x'),
+            (b'{"root": "', b"00", b'"}'),
+            (b"00" * 32 + b"  ", b"\1", b""),
+            (b"00" * 32 + b"  missing\n", b"x\n", b""),
+        ]:
+            self.refuses(2, filled(*parts), "root", "--device", "cpu", "--check")
+
+    def test_one_long_row(self):
+        for filler in (b"a", b"a "):
+            self.refuses(
+                2, filled(b"", filler, b",x\n"), "root", "--device", "cpu", *csv("string,uint256"), spare=32 * MIB
+            )
+
+    def test_lists_of_leaves_with_a_fault_at_the_end(self):
+        for filler, reading in [
+            (b"1\n", csv("uint256")),
+            (b"1\n", [*csv("uint256"), "--dump", "tree.json"]),
+            (b"0x\n", ["--scheme", "plain", "--sort-leaves", "--input", "hex"]),
+            (b"\n" * 999 + b"a\n", ["--scheme", "plain", "--sort-leaves", "--input", "lines"]),
+        ]:
+            self.refuses(2, filled(b"", filler, b"\xff"), "root", "--device", "cpu", *reading, spare=LIST_BYTES)
+
+    def test_a_valid_list_of_short_rows_loses_none_by_the_look_ahead(self):
+        rows = b"amount\n" + b"".join(b"%d\n" % (number % 1000) for number in range(1_200_000))
+        words = ["--scheme", "plain", "--input", "csv", "--types", "uint256"]
+        streamed = self.root(*words, input=rows)
+        whole = ["--scheme", "plain", "--sort-leaves", *words[2:]]
+        done = self.call("root", *whole, input=rows)
+        self.assertEqual(done.stderr.count(b"as a header"), 1)
+        leaves = b"".join(b"%064x\n" % (number % 1000) for number in range(1_200_000))
+        self.assertEqual(self.root("--scheme", "plain", "--input", "hex", input=leaves), streamed)
+        self.assertEqual(self.root(*whole[:3], "--input", "hex", input=leaves), done.stdout.decode()[:64])
