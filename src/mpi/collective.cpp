@@ -61,6 +61,17 @@ void check_agreement(MPI_Comm ranks, const Scheme& scheme, const std::vector<u64
   if (other != each.end()) throw RankError(concat("ranks 0 and ", other - each.begin(), " differ in ", what), true);
 }
 
+/// Under MPI_THREAD_SINGLE, a process may have no other thread, even one that never calls MPI.
+void check_thread_level(const Device& device) {
+  int level = MPI_THREAD_SINGLE;
+  check(MPI_Query_thread(&level));
+  if (level == MPI_THREAD_SINGLE && device.threads() > 1) {
+    refuse("hashing on ", device.threads(),
+           " threads needs MPI_THREAD_FUNNELED, but MPI gives MPI_THREAD_SINGLE: ask MPI_Init_thread for it, or use "
+           "one thread");
+  }
+}
+
 Input slice(const Input& input, u64 start, u64 bytes) {
   Input part{[&input, start](u64 offset, std::span<u8> into) { return input.read(start + offset, into); }, bytes};
   if (input.lend)
@@ -127,6 +138,7 @@ Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Inp
   u64 leaves = 0;
   std::vector<Shard> shards;
   together(ranks, [&] {
+    check_thread_level(device);
     if (!input.size || options.leaf_bytes == 0)
       refuse("ranks can share only an input with a size, in leaves of at least a byte");
     leaves = check_chunks(scheme, bytes, options.leaf_bytes, options.positions);

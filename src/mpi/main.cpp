@@ -1,6 +1,8 @@
 // merklize-mpi: `root` and `prove` of one file that every rank can read.
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "cli/command.hpp"
 #include "cli/devices.hpp"
 #include "cli/leaves.hpp"
@@ -11,11 +13,16 @@
 namespace merklize::cli {
 namespace {
 
-bool is_first_rank() {
+constexpr u64 sampled_blocks = 256;
+constexpr u64 sampled_block_bytes = 4096;
+
+int own_rank() {
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  return rank == 0;
+  return rank;
 }
+
+bool is_first_rank() { return own_rank() == 0; }
 
 Scheme parse_scheme_that_splits(const Arguments& arguments) {
   const Scheme scheme = parse_scheme(arguments);
@@ -23,19 +30,46 @@ Scheme parse_scheme_that_splits(const Arguments& arguments) {
   return scheme;
 }
 
+/// Of the input's size and of evenly spread blocks, the first and the last among them. They cover all of a small one.
+Bytes digest_of_sample(const Input& input) {
+  const u64 size = input.size.value_or(0);
+  const u64 block = std::min(size, sampled_block_bytes);
+  Bytes sample(sampled_blocks * block);
+  const u64 step = (size - block + sampled_blocks - 2) / (sampled_blocks - 1);
+  for (u64 i = 0; i < sampled_blocks; ++i)
+    input.read(std::min(i * step, size - block), std::span(sample).subspan(i * block, block));
+  std::ranges::copy(std::to_string(size), std::back_inserter(sample));
+  return digest_of(Hash::blake3, sample);
+}
+
+/// Collective. One path may name a different file on each host.
+void check_same_file(const Input& input, const std::string& path) {
+  Bytes own;
+  mpi::together(MPI_COMM_WORLD, [&] { own = digest_of_sample(input); });
+  Bytes first = own;
+  MPI_Bcast(first.data(), static_cast<int>(first.size()), MPI_BYTE, 0, MPI_COMM_WORLD);
+  mpi::together(MPI_COMM_WORLD, [&] {
+    if (own != first) refuse("ranks 0 and ", own_rank(), " differ in the size or the contents of ", path);
+  });
+}
+
 /// What one rank has made ready.
 class Job {
  public:
   explicit Job(const Arguments& arguments)
       : scheme(parse_scheme_that_splits(arguments)),
-        options{parse_reading(arguments, scheme).leaf_bytes, parse_indices(arguments)},
+        reading(parse_reading(arguments, scheme)),
+        options{reading.leaf_bytes, parse_indices(arguments)},
         path(arguments.only_operand()),
         devices(arguments) {
+    arguments.allow("input", reading.input == InputKind::chunks, "is only chunks here: for a list, use merklize");
     struct stat status{};
     if (path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)))
       refuse("each rank reads its own part, so FILE must be a regular file");
     try {
-      input = file_.emplace(path).input();
+      const io::InputFile& file = file_.emplace(path);
+      check_raw_digests(file, reading);
+      input = file.input();
       if (!input.size) input = io::input_of(small_file_ = io::read_all(input));
     } catch (const InvalidArgument& error) {
       refuse(path, ": ", error.what());
@@ -43,6 +77,7 @@ class Job {
   }
 
   Scheme scheme;
+  Reading reading;
   StreamOptions options;
   std::string path;
   Devices devices;
@@ -63,6 +98,7 @@ Status run(const Arguments& arguments, bool proves, io::Output& output) try {
     device = &job.emplace(arguments).devices.gpu_if_any(ordinal);
   });
   if (!job || device == nullptr) return Status::failure;
+  check_same_file(job->input, job->path);
   const Committed done = mpi::commit(MPI_COMM_WORLD, job->scheme, *device, job->input, job->options);
   if (!is_first_rank()) return Status::done;
   const auto [before, after] = listing_around(job->path);
@@ -75,7 +111,8 @@ Status run(const Arguments& arguments, bool proves, io::Output& output) try {
 }
 
 std::vector<Command> commands() {
-  const OptionGroup reading = {"Reading", {leaf_size_option()}};
+  const OptionGroup reading = {"Reading",
+                               {{"input", "chunks", "confirms that FILE is bytes, and no list"}, leaf_size_option()}};
   const OptionGroup asked = {"What to prove", {index_option()}};
   return {{"root",
            "[OPTIONS] FILE",
