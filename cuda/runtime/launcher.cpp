@@ -15,8 +15,8 @@ namespace {
 constexpr u32 default_shared_bytes = 48 << 10;
 constexpr u64 max_grid_rows = 65535;
 
-/// Asking loads the kernel.
-cudaFuncAttributes attributes_of(const void* kernel) {
+/// Asking for its attributes is what loads a kernel.
+cudaFuncAttributes load_kernel(const void* kernel) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
   return attributes;
@@ -26,7 +26,8 @@ cudaFuncAttributes attributes_of(const void* kernel) {
 bool awaits_earlier_kernels(const void* kernel, int device) {
   thread_local std::map<std::pair<const void*, int>, bool> known;
   const auto found = known.find({kernel, device});
-  return found != known.end() ? found->second : known[{kernel, device}] = attributes_of(kernel).ptxVersion >= 90;
+  if (found != known.end()) return found->second;
+  return known[{kernel, device}] = load_kernel(kernel).ptxVersion >= 90;
 }
 
 }  // namespace
@@ -75,7 +76,7 @@ void Launcher::clear(u8* first, u64 bytes, u64 count, u64 stride) {
 void Launcher::load(Span<const void* const> others) const {
   std::size_t stack_bytes = 0;
   for (const Span<const void* const> kernels : {Span<const void* const>(table_.kernels.items), others}) {
-    for (const void* kernel : kernels) stack_bytes = std::max(stack_bytes, kernel == nullptr ? 0 : attributes_of(kernel).localSizeBytes);
+    for (const void* kernel : kernels) stack_bytes = std::max(stack_bytes, kernel == nullptr ? 0 : load_kernel(kernel).localSizeBytes);
   }
   std::size_t limit = 0;
   check(cudaDeviceGetLimit(&limit, cudaLimitStackSize), "asking about the GPU's stacks");

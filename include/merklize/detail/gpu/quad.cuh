@@ -62,7 +62,15 @@ class Quad {
 
  private:
   [[nodiscard]] __device__ __forceinline__ Part finish(Part part) const {
-    if constexpr (OrdinaryFinish<typename H::Type>) return {part[0] & mask_[0], part[1] & mask_[1]};
+    if constexpr (OrdinaryFinish<typename H::Type>) {
+      return {part[0] & mask_[0], part[1] & mask_[1]};
+    } else {
+      return finish_whole(part);
+    }
+  }
+
+  /// A hash's own finish may mix words, so every thread takes the whole digest through it.
+  [[nodiscard]] __device__ __forceinline__ Part finish_whole(Part part) const {
     Array<u32, 8> digest;
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 8; ++i) digest[i] = __shfl_sync(~0U, part[i / threads], static_cast<int>(i), threads);
