@@ -1,40 +1,28 @@
 #include "cases.hpp"
 
-#include "merklize/error.hpp"
+#include "own_hash/hashes.hpp"
+#include "support/message.hpp"
 
 namespace merklize::bench {
 namespace {
 
-constexpr const u32* no_words = nullptr;
-constexpr u64 two_to(unsigned power) { return u64{1} << power; }
+using Cases = std::vector<Case>;
 
-Matrix rows_of(u64 rows, u64 bytes) { return Matrix::row_major(no_words, rows, bytes / 4); }
-Matrix columns_of(u64 rows, u64 bytes) { return Matrix::column_major(no_words, rows, bytes / 4); }
-u64 bytes_of(const Matrix& matrix) { return matrix.rows * matrix.columns * matrix.element_bytes; }
+/// The simplest scheme that takes the hash.
+Scheme scheme_for(const HashFunction& hash) { return hash.info().binds_length ? Scheme::plain(hash) : Scheme::plonky3(hash); }
 
-Case make_case(const Scheme& scheme, std::string_view what, std::initializer_list<Matrix> matrices,
-               const PlanOptions& options = {}) {
-  Case task{concat(info(scheme.hash.id).name, "/", what), scheme, {}, options};
-  u64 offset = 0;
-  for (const Matrix& matrix : matrices) {
-    task.sources.push_back({matrix, offset});
-    offset += bytes_of(matrix);
-  }
-  return task;
+Case digests(const HashFunction& hash, unsigned log_leaves) {
+  const std::string what = concat("digests/2^", log_leaves);
+  if (!hash.info().binds_length) return make_case(scheme_for(hash), what, {rows_of(two_to(log_leaves), 32)}, {.given_leaves = true});
+  return make_case(Scheme::plain(hash).with_prehashed_leaves(), what, {rows_of(two_to(log_leaves), 32)});
 }
 
-Case digests(Hash hash, unsigned log_leaves) {
-  return make_case(Scheme::plain(hash).with_prehashed_leaves(), concat("digests/2^", log_leaves),
-                   {rows_of(two_to(log_leaves), 32)});
+Case rows(const HashFunction& hash, unsigned log_rows, u64 bytes) {
+  return make_case(scheme_for(hash), concat("rows/2^", log_rows, "x", bytes), {rows_of(two_to(log_rows), bytes)});
 }
 
-Case rows(Hash hash, unsigned log_rows, u64 bytes) {
-  return make_case(Scheme::plain(hash), concat("rows/2^", log_rows, "x", bytes), {rows_of(two_to(log_rows), bytes)});
-}
-
-Case columns(Hash hash, unsigned log_rows, u64 bytes) {
-  return make_case(Scheme::plain(hash), concat("columns/2^", log_rows, "x", bytes),
-                   {columns_of(two_to(log_rows), bytes)});
+Case columns(const HashFunction& hash, unsigned log_rows, u64 bytes) {
+  return make_case(scheme_for(hash), concat("columns/2^", log_rows, "x", bytes), {columns_of(two_to(log_rows), bytes)});
 }
 
 Case batch(Hash hash, unsigned log_rows) {
@@ -54,10 +42,27 @@ Case opening(Case task, u64 queries) {
   return task;
 }
 
-void add_awkward_shapes(std::vector<Case>& cases, Hash hash) {
+Case in_batches(Case task, u64 batches) {
+  task.name += concat("/batches", batches);
+  task.batches = batches;
+  return task;
+}
+
+Case masked(Case task) {
+  task.name += "/mask20";
+  task.scheme.hash = task.scheme.hash.masked(Mask::first(20));
+  return task;
+}
+
+Case through(Interface interface, Case task) {
+  task.name += interface == Interface::tree ? "/tree" : "/c";
+  task.interface = interface;
+  return task;
+}
+
+void add_awkward_shapes(Cases& cases, Hash hash) {
   const Scheme plain = Scheme::plain(hash);
-  Case odd =
-      make_case(plain, "odd-address/2^22x33", {Matrix::row_major(static_cast<const u8*>(nullptr), two_to(22), 33)});
+  Case odd = make_case(plain, "odd-address/2^22x33", {rows_of(two_to(22), 33, 1)});
   odd.sources[0].offset = 1;
   cases.insert(cases.end(),
                {
@@ -75,65 +80,124 @@ void add_awkward_shapes(std::vector<Case>& cases, Hash hash) {
                });
 }
 
+/// Leaves of 256 bytes, in each layout that provers have.
+Cases layouts(const HashFunction& hash, unsigned log_leaves) {
+  const u64 n = two_to(log_leaves);
+  Cases cases;
+  const auto add = [&](std::string_view what, const std::vector<Matrix>& matrices) {
+    cases.push_back(make_case(scheme_for(hash), concat("layout/", what, "/2^", log_leaves), matrices));
+  };
+  add("mersenne31-columns", {columns_of(n, 256).encoded_as(Encoding::mersenne31)});
+  add("goldilocks-columns", {columns_of(n, 256, 8).encoded_as(Encoding::goldilocks)});
+  add("goldilocks-rows", {rows_of(n, 256, 8).encoded_as(Encoding::goldilocks)});
+  add("montgomery-columns", {columns_of(n, 256, 8).encoded_as(Encoding::goldilocks_montgomery)});
+  add("columns-of-8", {columns_of(n, 256, 8)});
+  add("columns-of-16", {columns_of(n, 256, 16)});
+  add("columns-of-32", {columns_of(n, 256, 32)});
+  add("big-endian-columns-of-32", {columns_of(n, 256, 32).encoded_as(Encoding::big_endian)});
+  add("table-of-4", {table_of(n, 256)});
+  add("table-of-8", {table_of(n, 256, 8)});
+  add("reversed-rows", {rows_of(n, 256).bit_reversed()});
+  add("reversed-columns", {columns_of(n, 256).bit_reversed()});
+  add("16-rows-a-leaf", {columns_of(16 * n, 16).rows_per_leaf(16)});
+  add("2-rows-a-leaf", {columns_of(2 * n, 128).rows_per_leaf(2)});
+  add("4-rows-by-column", {columns_of(4 * n, 64).rows_per_leaf(4, Joined::by_column)});
+  add("reversed-4-rows-by-column", {columns_of(4 * n, 64).bit_reversed().rows_per_leaf(4, Joined::by_column)});
+  add("reversed-4-rows-of-16", {rows_of(4 * n, 16).bit_reversed().rows_per_leaf(4)});
+  add("salted", {columns_of(n, 236), columns_of(n, 20)});
+  add("16-matrices", std::vector(16, columns_of(n, 16)));
+  return cases;
+}
+
+void add_provers_shapes(Cases& cases, Hash hash) {
+  std::ranges::move(layouts(hash, 22), std::back_inserter(cases));
+  std::vector<Matrix> chips;
+  for (const auto& [log_rows, words] : {std::pair{21U, 38U}, {20, 73}, {20, 21}, {19, 126}, {18, 45}, {18, 9}, {17, 240}, {16, 13},
+                                        {15, 506}, {14, 2633}, {12, 1021}, {10, 1900}, {8, 60}, {4, 300}}) {
+    chips.push_back(columns_of(two_to(log_rows), u64{4} * words));
+  }
+  cases.insert(cases.end(), {make_case(Scheme::plonky3(hash), "plonky3/zkvm-chips", chips), columns(hash, 16, 10532),
+                             rows(hash, 16, 10532), columns(hash, 14, 10532), columns(hash, 12, 4000),
+                             ragged_case(Scheme::plain(hash), "ragged/2^22x20..420", two_to(22), 20, 420),
+                             dropping(columns(hash, 22, 256), 10)});
+}
+
+/// The calls that users make, small and large.
+void add_interfaces(Cases& cases, unsigned small, unsigned large) {
+  for (const unsigned log_rows : {small, large}) {
+    for (const Case& task : {columns(Hash::blake3, log_rows, 64), in_batches(columns(Hash::blake3, log_rows, 1024), 8),
+                             in_batches(columns(Hash::keccak256, log_rows, 1024), 8), masked(columns(Hash::keccak256, log_rows, 256))}) {
+      cases.insert(cases.end(), {task, through(Interface::c, task)});
+    }
+    for (const Case& task : layouts(Hash::blake3, log_rows)) {
+      if (task.name.find("of-32") == std::string::npos && task.name.find("by-column") == std::string::npos) continue;
+      if (log_rows == small) cases.push_back(task);
+      cases.push_back(through(Interface::c, task));
+    }
+    cases.push_back(through(Interface::tree, columns(Hash::blake3, log_rows, 64)));
+  }
+}
+
 std::vector<Hash> byte_hashes() {
   std::vector<Hash> hashes;
   for (const HashInfo& hash : all_hashes) {
-    if (preset(Format::plain).allows(hash.hash) && hash.digest_bytes == 32) hashes.push_back(hash.hash);
+    if (hash.binds_length && hash.digest_bytes == 32) hashes.push_back(hash.hash);
   }
   return hashes;
 }
 
+void add_plain_shapes(Cases& cases, const HashFunction& hash) {
+  cases.insert(cases.end(), {columns(hash, 24, 32), columns(hash, 22, 256), rows(hash, 22, 256), columns(hash, 20, 1024),
+                             rows(hash, 20, 1024)});
+}
+
 }  // namespace
 
-u64 Case::input_bytes() const { return sources.back().offset + bytes_of(sources.back().view) * options.trees; }
-
-std::vector<Matrix> Case::matrices(const u8* input) const {
-  std::vector<Matrix> placed;
-  for (const Source& source : sources) placed.emplace_back(source.view).data = input + source.offset;
-  return placed;
-}
-
-Plan Case::plan() const {
-  Shape shape;
-  for (const Source& source : sources) {
-    const Matrix& view = source.view;
-    shape.push_back({view.rows >> view.log_rows_per_leaf, view.columns * view.element_bytes << view.log_rows_per_leaf});
-  }
-  return {scheme, shape, options};
-}
-
 std::vector<Case> gpu_cases() {
-  std::vector<Case> cases;
+  Cases cases;
   for (const Hash hash : {Hash::blake3, Hash::keccak256}) {
     for (unsigned log_leaves = 10; log_leaves <= 26; log_leaves += 2) cases.push_back(digests(hash, log_leaves));
-    cases.insert(cases.end(), {columns(hash, 24, 32), columns(hash, 22, 256), rows(hash, 22, 256),
-                               columns(hash, 20, 1024), rows(hash, 20, 1024)});
+    add_plain_shapes(cases, hash);
     add_awkward_shapes(cases, hash);
     cases.insert(cases.end(), {dropping(columns(hash, 22, 256), 5), dropping(rows(hash, 22, 256), 5),
                                dropping(rows(hash, 22, 284), 5)});
+    add_provers_shapes(cases, hash);
+  }
+  for (const HashFunction& hash : {HashFunction(Hash::blake2s_7r), own_hashes_on_cpu().goldilocks_blake3}) {
+    for (const unsigned log_leaves : {16, 20, 24}) cases.push_back(digests(hash, log_leaves));
+    add_plain_shapes(cases, hash);
   }
   const Case tall = rows(Hash::blake3, 24, 256);
-  cases.insert(cases.end(), {
-                                rows(Hash::blake3, 10, two_to(20)),
-                                dropping(digests(Hash::blake3, 24), 5),
-                                opening(tall, 100),
-                                opening(dropping(tall, 5), 100),
-                                columns(Hash::blake2s_256, 22, 256),
-                                columns(Hash::blake2s_256, 20, 1024),
-                                make_case(Scheme::stwo(), "stwo/2^16x4000+2^22x64",
-                                          {columns_of(two_to(16), 4000), columns_of(two_to(22), 64)}),
-                            });
+  cases.insert(
+      cases.end(),
+      {rows(Hash::blake3, 10, two_to(20)), dropping(digests(Hash::blake3, 24), 5), opening(tall, 100),
+       opening(dropping(tall, 5), 100), through(Interface::c, opening(tall, 100)), through(Interface::tree, opening(tall, 100)),
+       through(Interface::tree, opening(rows(Hash::blake3, 10, 256), 100)),
+       through(Interface::tree, columns(Hash::blake3, 24, 32)), through(Interface::tree, columns(Hash::blake3, 22, 256)),
+       through(Interface::tree, columns(Hash::keccak256, 22, 256)), columns(Hash::blake2s_256, 22, 256),
+       columns(Hash::blake2s_256, 20, 1024), masked(columns(Hash::blake2s_256, 22, 256)),
+       make_case(Scheme::stwo(), "stwo/2^16x4000+2^22x64", {columns_of(two_to(16), 4000), columns_of(two_to(22), 64)}),
+       make_case(Scheme::stwo(), "stwo/table/2^22x256", {table_of(two_to(22), 256)}),
+       make_case(Scheme::winterfell(Hash::blake3, 64), "winterfell/4-partitions/2^22x256",
+                 {columns_of(two_to(22), 256, 8).encoded_as(Encoding::goldilocks_montgomery)}),
+       make_case(Scheme::rfc6962(), "rfc6962/2^22x256", {rows_of(two_to(22), 256)})});
   for (const Hash hash : byte_hashes()) {
-    if (hash != Hash::blake3 && hash != Hash::keccak256) cases.push_back(digests(hash, 24));
+    if (hash != Hash::blake3 && hash != Hash::keccak256 && hash != Hash::blake2s_7r) cases.push_back(digests(hash, 24));
     cases.push_back(batch(hash, 24));
   }
+  add_interfaces(cases, 16, 22);
   return cases;
 }
 
 std::vector<Case> cpu_cases() {
-  std::vector<Case> cases;
-  for (const Hash hash : byte_hashes())
+  Cases cases;
+  std::vector<HashFunction> hashes = {own_hashes_on_cpu().goldilocks_blake3};
+  std::ranges::copy(byte_hashes(), std::back_inserter(hashes));
+  for (const HashFunction& hash : hashes)
     cases.insert(cases.end(), {digests(hash, 20), rows(hash, 18, 256), columns(hash, 18, 256), rows(hash, 16, 1024)});
+  std::ranges::move(layouts(Hash::blake3, 18), std::back_inserter(cases));
+  cases.insert(cases.end(), {rows(Hash::blake3, 12, 10532), columns(Hash::blake3, 12, 10532)});
+  add_interfaces(cases, 10, 18);
   return cases;
 }
 

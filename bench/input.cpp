@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cpu/parallel.hpp"
 #include "merklize/cpu.hpp"
 #include "merklize/stream.hpp"
+#include "support/host_buffer.hpp"
+#include "support/parallel.hpp"
 
 namespace merklize::bench {
 namespace {
@@ -32,26 +33,40 @@ Bytes streamed_root(const Case& task) {
 
 }  // namespace
 
-std::vector<u64> random_input(u64 bytes) {
+Span<u8> random_input(u64 bytes) {
+  static HostBuffer memory;
+  static Span<u8> filled;
+  if (bytes <= filled.size()) return filled;
   constexpr u64 run = u64{1} << 16;
-  std::vector<u64> words(bytes / 8 + 1);
-  parallel_for(words.size() / run + 1, 0, [&](u64 task, unsigned) {
-    for (u64 i = task * run; i < std::min<u64>(words.size(), (task + 1) * run); ++i) words[i] = random_word(i);
+  const u64 runs = detail::ceil_div(bytes, run * sizeof(u64));
+  filled = memory.take(runs * run * sizeof(u64));
+  parallel_for(runs, 0, [&](u64 task, unsigned) {
+    for (u64 i = task * run; i < (task + 1) * run; ++i) {
+      const u64 word = random_word(i);
+      std::memcpy(&filled[i * sizeof word], &word, sizeof word);
+    }
   });
-  return words;
+  return filled;
 }
 
+HostSources::HostSources(const Case& task)
+    : sources(task.matrices(random_input(task.input_bytes()).data(), [&](const void* items, u64 bytes) {
+        return tables.emplace_back(static_cast<const u8*>(items), static_cast<const u8*>(items) + bytes).data();
+      })) {}
+
 Bytes expected_roots(const Case& task) {
+  constexpr u64 most_held_bytes = u64{8} << 30;
+  if (task.input_bytes() > most_held_bytes) return streamed_root(task);
+  const HostSources host(task);
   const Plan plan = task.plan();
-  const Matrix& first = task.sources[0].view;
-  const bool streams = task.scheme.format == Format::plain && plan.trees() == 1 && !task.options.top_layer &&
-                       first.element_bytes == 4 && !first.is_bit_reversed;
-  if (streams) return streamed_root(task);
-  const std::vector<u64> input = random_input(task.input_bytes());
-  const cpu::Tree tree(task.scheme, task.matrices(reinterpret_cast<const u8*>(input.data())), task.options);
+  static HostBuffer memory;
+  const Span<u8> nodes = memory.take(plan.node_bytes());
+  if (task.options.given_leaves) std::memcpy(nodes.data(), host.sources[0].data, plan.leaves() * plan.digest_bytes());
+  Bytes scratch(plan.scratch_bytes());
+  cpu::build(plan, host.sources, nodes, scratch);
   Bytes roots;
   for (u64 index = 0; index < plan.trees(); ++index) {
-    const ConstBuffer cap = plan.cap(tree.nodes(), index);
+    const ConstBuffer cap = plan.cap(nodes, index);
     roots.insert(roots.end(), cap.data(), cap.data() + cap.size());
   }
   return roots;

@@ -1,9 +1,10 @@
 // The bytes that every case hashes, and the roots that they must give.
 #pragma once
 
+#include <list>
 #include <vector>
 
-#include "cases.hpp"
+#include "case.hpp"
 
 namespace merklize::bench {
 
@@ -15,8 +16,16 @@ MERKLIZE_INLINE u64 random_word(u64 index) {
   return z ^ z >> 31;
 }
 
-/// At least that many bytes of the input.
-std::vector<u64> random_input(u64 bytes);
+/// At least that many bytes of the input, in host memory. They last until the next call for more.
+Span<u8> random_input(u64 bytes);
+
+/// A case's matrices in host memory, over `random_input`.
+struct HostSources {
+  explicit HostSources(const Case& task);
+
+  std::list<Bytes> tables;
+  Sources sources;
+};
 
 /// The roots of the case's trees from the CPU builder, joined.
 Bytes expected_roots(const Case& task);

@@ -1,26 +1,29 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <charconv>
 #include <iomanip>
 #include <iostream>
 #include <nlohmann/json.hpp>
-#include <span>
 
 #include "measure.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::bench {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: merklize-bench [--cpu] [--json] [FILTER...]
+constexpr std::string_view usage = R"(Usage: merklize-bench [--cpu] [--json] [--random SEED] [FILTER...]
 
 Times the cases whose names contain a FILTER, in which * stands for anything, or all of them.
 Each root is checked before its time is shown. docs/performance.md has the method.
+--random draws shapes of every kind that provers have, and shows the worst first.
 
   merklize-bench blake3/digests 'keccak256/*/2^22x256'
   merklize-bench --json > results.json
   merklize-bench --cpu
 )";
+
+constexpr int name_width = 68;
 
 void print_row(const Result& result) {
   const auto cell = [](std::optional<double> value, double scale, int decimals) {
@@ -31,7 +34,7 @@ void print_row(const Result& result) {
       std::cout << "-";
     }
   };
-  std::cout << std::left << std::setw(46) << result.name << std::right;
+  std::cout << std::left << std::setw(name_width) << result.name << std::right;
   cell(result.ms, 1, 4);
   cell(result.baseline_ms, 1, 4);
   cell(result.hashes, 1e-6 / result.ms, 3);
@@ -57,33 +60,45 @@ std::string run_on_device(const Run& run, bool on_cpu) {
 #endif
 }
 
+std::optional<std::uint64_t> take_seed(std::vector<std::string>& arguments) {
+  const auto option = std::ranges::find(arguments, "--random");
+  if (option == arguments.end()) return std::nullopt;
+  const std::string text = option + 1 == arguments.end() ? "" : option[1];
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error != std::errc() || *end != '\0') refuse("--random takes a whole number");
+  arguments.erase(option, option + 2);
+  return seed;
+}
+
 void run_benchmark(std::vector<std::string> filters) {
   const bool as_json = std::erase(filters, "--json") > 0;
   const bool on_cpu = std::erase(filters, "--cpu") > 0;
+  const std::optional<std::uint64_t> seed = take_seed(filters);
   for (const std::string& filter : filters) {
     if (filter.starts_with('-')) refuse("there is no option ", filter, ": see --help");
   }
-  auto cases = nlohmann::ordered_json::array();
-  const Run run{.wants =
-                    [&](const std::string& name) {
-                      return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
-                               return fnmatch(concat("*", filter, "*").c_str(), name.c_str(), 0) == 0;
-                             });
-                    },
-                .report =
-                    [&](const Result& result) {
-                      if (!as_json && cases.empty()) {
-                        std::cout << std::left << std::setw(46) << "case"
-                                  << "           ms  baseline ms   G hashes/s    % ceiling\n";
-                      }
-                      if (!as_json) print_row(result);
-                      cases.push_back(to_json(result));
-                    }};
+  const auto wants = [&](const std::string& name) {
+    return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
+             return fnmatch(concat("*", filter, "*").c_str(), name.c_str(), 0) == 0;
+           });
+  };
+  std::vector<Result> results;
+  const auto report = [&](const Result& result) {
+    if (!as_json && results.empty())
+      std::cout << std::left << std::setw(name_width) << "case" << "           ms  baseline ms   G hashes/s    % ceiling\n";
+    if (!as_json && !seed) print_row(result);
+    results.push_back(result);
+  };
+  const Run run{wants, report, seed};
   const std::string device = run_on_device(run, on_cpu);
-  time_verification(run);
-  if (cases.empty()) refuse("no case matches");
-  std::cout << (as_json ? nlohmann::ordered_json{{"device", device}, {"cases", cases}}.dump(1) : "on " + device)
-            << '\n';
+  if (!seed) time_verification(run);
+  if (results.empty()) refuse("no case matches");
+  if (seed) std::ranges::sort(results, {}, &Result::ceiling_share);
+  if (seed && !as_json) std::ranges::for_each(results, print_row);
+  auto cases = nlohmann::ordered_json::array();
+  for (const Result& result : results) cases.push_back(to_json(result));
+  std::cout << (as_json ? nlohmann::ordered_json{{"device", device}, {"cases", cases}}.dump(1) : "on " + device) << '\n';
 }
 
 }  // namespace

@@ -5,15 +5,19 @@
 
 namespace merklize::bench {
 
+double once_ms(const std::function<void()>& call) {
+  const auto start = std::chrono::steady_clock::now();
+  call();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
 double median_ms(const std::function<void()>& call) {
   call();
   call();
   std::vector<double> times;
   double total = 0;
   while (times.size() < 5 || (total < 50 && times.size() < 201)) {
-    const auto start = std::chrono::steady_clock::now();
-    call();
-    times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    times.push_back(once_ms(call));
     total += times.back();
   }
   std::ranges::sort(times);

@@ -1,6 +1,7 @@
 // Timing, and what it yields.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -23,8 +24,11 @@ struct Result {
 struct Run {
   std::function<bool(const std::string& name)> wants;
   std::function<void(const Result& result)> report;
+  /// If set, random shapes take the place of the usual cases.
+  std::optional<std::uint64_t> seed;
 };
 
+double once_ms(const std::function<void()>& call);
 /// Wall time after a warm-up, over 5 to 201 calls: as many as fit in a twentieth of a second.
 double median_ms(const std::function<void()>& call);
 

@@ -1,28 +1,70 @@
+#include <cstring>
+#include <map>
 #include <stdexcept>
 
 #include "cases.hpp"
 #include "input.hpp"
 #include "measure.hpp"
 #include "merklize/cpu.hpp"
+#include "merklize/hash/blake3.hpp"
 #include "merklize/verify.hpp"
+#include "support/message.hpp"
+#include "through_c.hpp"
 #include "work.hpp"
 
 namespace merklize::bench {
+namespace {
+
+double time_on_cpu(const Case& task, const Plan& plan, const Sources& sources, Buffer nodes) {
+  Bytes room(task.batches > 0 ? ColumnBatches(plan).state_bytes() : plan.scratch_bytes());
+  if (task.interface == Interface::c) {
+    const ThroughC through_c(task, sources, {});
+    return median_ms([&] { through_c.build(nodes, room); });
+  }
+  if (task.interface == Interface::tree) {
+    const double ms = median_ms([&] { static_cast<void>(cpu::Tree(task.scheme, sources, task.options).commitment()); });
+    const cpu::Tree tree(task.scheme, sources, task.options);
+    std::ranges::copy(tree.nodes(), nodes.data());
+    return ms;
+  }
+  if (task.batches == 0) return median_ms([&] { cpu::build(plan, sources, nodes, room); });
+  return median_ms([&] {
+    ColumnBatches batches(plan);
+    for (const Batch& batch : task.cut(sources[0])) cpu::absorb(batches, batch, room, nodes);
+    cpu::build(batches, {}, nodes);
+  });
+}
+
+/// A CPU's ceiling is its time for each hash of plain rows: a tree of this one shape, which is too large for its caches.
+double ms_per_hash(const HashFunction& hash) {
+  static std::map<std::string_view, double> known;
+  double& ms = known[hash.info().name];
+  if (ms > 0) return ms;
+  const Case task = make_case(hash.info().binds_length ? Scheme::plain(hash) : Scheme::plonky3(hash), "", {rows_of(two_to(18), 256)});
+  const Plan plan = task.plan();
+  Bytes nodes(plan.node_bytes());
+  const Work work = work_of(task);
+  return ms = time_on_cpu(task, plan, HostSources(task).sources, nodes) / (work.blocks + work.pairs);
+}
+
+}  // namespace
 
 /// The baseline is the portable vectors on one thread, which also check the nodes.
 std::string run_on_cpu(const Run& run) {
-  for (const Case& task : cpu_cases()) {
+  for (const Case& task : run.seed ? random_cases(*run.seed, u64{32} << 20) : cpu_cases()) {
     if (!run.wants(task.name)) continue;
+    const Work work = work_of(task);
+    const double floor_ms = (work.blocks + work.pairs) * ms_per_hash(task.scheme.hash);
     const Plan plan = task.plan();
-    const std::vector<u64> input = random_input(task.input_bytes());
-    const std::vector<Matrix> sources = task.matrices(reinterpret_cast<const u8*>(input.data()));
+    const HostSources host(task);
     Bytes nodes(plan.node_bytes());
-    Bytes expected(plan.node_bytes());
-    const double ms = median_ms([&] { cpu::build(plan, sources, nodes); });
-    const double baseline = median_ms([&] { cpu::build(plan, sources, expected, {}, {1, cpu::Vectors::portable}); });
+    if (task.options.given_leaves) std::memcpy(nodes.data(), host.sources[0].data, plan.leaves() * plan.digest_bytes());
+    Bytes expected = nodes;
+    Bytes scratch(plan.scratch_bytes());
+    const double ms = time_on_cpu(task, plan, host.sources, nodes);
+    const double baseline = once_ms([&] { cpu::build(plan, host.sources, expected, scratch, {1, cpu::Vectors::portable}); });
     if (nodes != expected) throw std::runtime_error(task.name + ": the vector widths disagree");
-    const Work work = work_of(plan);
-    run.report({.name = task.name, .ms = ms, .baseline_ms = baseline, .hashes = work.blocks + work.pairs});
+    run.report({task.name, ms, baseline, floor_ms / ms, work.blocks + work.pairs});
   }
   return concat("CPU, ", cpu::available_threads(), " threads, ", cpu::name(cpu::widest_vectors()));
 }

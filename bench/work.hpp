@@ -1,7 +1,7 @@
 // How much hashing a case takes.
 #pragma once
 
-#include "merklize/plan.hpp"
+#include "case.hpp"
 
 namespace merklize::bench {
 
@@ -12,6 +12,6 @@ struct Work {
   double pairs = 0;
 };
 
-Work work_of(const Plan& plan);
+Work work_of(const Case& task);
 
 }  // namespace merklize::bench

@@ -1,8 +1,19 @@
 merklize_add_program(example-c commit.c)
 target_link_libraries(example-c PRIVATE merklize::c)
+
+# The tests and the benchmark use these hashes too.
+merklize_add_library(own_hashes own_hash/on_cpu.cpp)
+target_include_directories(merklize_own_hashes INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(merklize_own_hashes PUBLIC merklize::cpu)
+merklize_add_program(example-own-hash own_hash/main.cpp)
+target_link_libraries(example-own-hash PRIVATE merklize::own_hashes)
 if(NOT MERKLIZE_HAS_GPU)
   return()
 endif()
+
+target_sources(merklize_own_hashes PRIVATE own_hash/on_gpu.cu)
+target_link_libraries(merklize_own_hashes PUBLIC merklize::gpu)
+target_compile_definitions(example-own-hash PRIVATE WITH_GPU)
 
 merklize_add_program(example-commit commit.cu)
 merklize_add_program(example-fri fri/main.cu)

@@ -15,7 +15,7 @@ int main() try {
   const Proof proof = tree.open({3, 141'592});
 
   const Verdict verdict = verify(commitment, proof);  // on any CPU
-  std::cout << to_hex(commitment.root) << (verdict ? " is opened rightly" : verdict.reason) << '\n';
+  std::cout << to_hex(commitment.root) << (verdict ? " is verified" : verdict.reason) << '\n';
   return verdict ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -8,7 +8,8 @@
 #include "merklize/cpu.hpp"
 #include "merklize/verify.hpp"
 #include "own_kernel.hpp"
-#include "runtime.hpp"
+#include "runtime/errors.hpp"
+#include "runtime/pointers.hpp"
 #include "support/sample.hpp"
 
 namespace merklize::test {
@@ -134,7 +135,7 @@ TEST_F(Gpu, WideLaunchesOfEveryKernel) {
                          Matrix::column_major(p, rows / 2, 17).bit_reversed()};
     });
   }
-  expect_like_cpu(Scheme::openzeppelin(), host, device, {},
+  expect_like_cpu(Scheme::openzeppelin(LeafOrder::as_given), host, device, {},
                   [](const u32* p) { return std::vector{Matrix::row_major(p, rows - 1000, 16)}; });
   expect_like_cpu(Scheme::counted(), host, device, {.trees = 70'001},
                   [](const u32* p) { return std::vector{Matrix::row_major(p, 3, 2).repeated_every(6)}; });

@@ -1,7 +1,7 @@
 // The hashes against OpenSSL and published values, and every way of calling them against each other.
 #include <openssl/evp.h>
 
-#include "core/with_hash.hpp"
+#include "hashes/all.hpp"
 #include "merklize/stream.hpp"
 #include "support/sample.hpp"
 
@@ -134,7 +134,7 @@ TEST_P(Batches, WholeMessagesAcrossPieces) {
   for (const HashFunction& function : {HashFunction(Hash::blake3, Key{5}), HashFunction(Hash::shake128)}) {
     for (const u64 size : {u64{0}, piece - 1, piece, piece + 1, 2 * piece, 3 * piece, 4 * piece + 1}) {
       if (!function.key && size > piece + 1) continue;
-      const auto read = [&](u64 offset, std::span<u8> into) {
+      const auto read = [&](u64 offset, Span<u8> into) {
         const u64 count = std::min<u64>(into.size(), size - offset);
         std::copy_n(bytes.data() + offset, count, into.data());
         return count;

@@ -110,7 +110,7 @@ TEST_P(Pitfalls, RepeatedPositions) {
 }
 
 TEST_P(Pitfalls, AProofOfNothing) {
-  for (const Scheme& scheme : {Scheme::counted(), Scheme::plain(), Scheme::openzeppelin()}) {
+  for (const Scheme& scheme : {Scheme::counted(), Scheme::plain(), Scheme::openzeppelin(LeafOrder::as_given)}) {
     const Commitment commitment = build(scheme, {{1}, {2}}).commitment();
     Proof empty{.format = scheme.format, .hash = scheme.hash.id, .leaf_count = 2, .siblings = commitment.root};
     if (scheme.rules().has_proof_flags) empty.proof_flags.emplace();
@@ -133,7 +133,7 @@ TEST_P(Pitfalls, ANodePosingAsALeaf) {
 }
 
 TEST_P(Pitfalls, ARepeatedLastLeafOrATrailingZero) {
-  for (const Scheme& scheme : {Scheme::counted(), Scheme::plain(), Scheme::rfc6962(), Scheme::openzeppelin()}) {
+  for (const Scheme& scheme : {Scheme::counted(), Scheme::plain(), Scheme::rfc6962(), Scheme::openzeppelin(LeafOrder::as_given)}) {
     EXPECT_NE(build(scheme, {{1}, {2}, {3}}).commitment().root, build(scheme, {{1}, {2}, {3}, {3}}).commitment().root);
     EXPECT_NE(root(scheme, Matrix::chunks(backend().put(Bytes{7, 7}), 4)),
               root(scheme, Matrix::chunks(backend().put(Bytes{7, 7, 0}), 4)));

@@ -10,7 +10,7 @@ namespace merklize::test {
 namespace {
 
 Input input_of(ByteView bytes, bool is_sized) {
-  const auto read = [bytes](u64 offset, std::span<u8> into) {
+  const auto read = [bytes](u64 offset, Span<u8> into) {
     const u64 count = std::min<u64>(into.size(), bytes.size() - offset);
     std::copy_n(bytes.data() + offset, count, into.data());
     return count;
@@ -91,7 +91,7 @@ TEST_P(Streams, AFailureEndsTheStream) {
   const u64 piece = device.piece_bytes();
   for (const bool is_sized : {true, false}) {
     Stream stream(Scheme::counted(), device);
-    const auto read = [&](u64 offset, std::span<u8> into) {
+    const auto read = [&](u64 offset, Span<u8> into) {
       if (offset >= 5 * piece) refuse("the disk broke");
       std::ranges::fill(into, 0);
       return u64{into.size()};
@@ -107,7 +107,7 @@ TEST_P(Streams, AFailureEndsTheStream) {
   EXPECT_REFUSED(Stream(Scheme::plonky3(), device), "built whole");
   EXPECT_REFUSED(Stream(Scheme::counted(), device, {max_stream_leaf_bytes + 1}), "leaf size");
   EXPECT_REFUSED(Stream(Scheme::counted().with_prehashed_leaves(), device).write(Bytes(32)), "one has 1024");
-  EXPECT_REFUSED(Stream(Scheme::counted(), device).write(Input{[](u64, std::span<u8>) { return ~u64{0}; }}),
+  EXPECT_REFUSED(Stream(Scheme::counted(), device).write(Input{[](u64, Span<u8>) { return ~u64{0}; }}),
                  "room for");
   Stream mixed(Scheme::counted(), device);
   mixed.add_leaf({});
@@ -153,7 +153,7 @@ TEST(Shards, MergingRefusesWhatIsNotOneTree) {
   EXPECT_REFUSED(merged(3, {{0, 4}}), "does not fit");
   EXPECT_REFUSED(merged(4, {{0, 4}}, Scheme::counted(Hash::sha256)), "other rules");
   EXPECT_REFUSED(merged(4, {{0, 4}}, Scheme::plain(Hash::blake3, 1)), "above the cap");
-  EXPECT_REFUSED(merge(Scheme::openzeppelin(), 0, {}), "built whole");
+  EXPECT_REFUSED(merge(Scheme::openzeppelin(LeafOrder::as_given), 0, {}), "built whole");
 }
 
 TEST(Shards, MergingRefusesAShardThatWasBuiltAmiss) {

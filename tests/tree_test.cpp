@@ -54,7 +54,7 @@ TEST_P(Trees, EveryPositionOfEverySmallTree) {
 
 TEST_P(Trees, SizesAroundLanesWarpsBlocksAndTiles) {
   for (const Scheme& scheme : {Scheme::counted(), Scheme::plonky3(Hash::keccak256),
-                               Scheme::plain().with_prehashed_leaves(), Scheme::openzeppelin()}) {
+                               Scheme::plain().with_prehashed_leaves(), Scheme::openzeppelin(LeafOrder::as_given)}) {
     for (u64 boundary = 32; boundary <= 8192; boundary *= 2) {
       for (const u64 leaves : {boundary - 1, boundary, boundary + 1})
         expect_right(simple_sample(random_, scheme, leaves), random_);

@@ -177,8 +177,8 @@ TEST_F(Verifier, SortedPairsClaimNoMoreThanTheyShow) {
   EXPECT_REFUSED(claim(sorted, 3, 64), "could pass for an inner node");
   EXPECT_EQ(claim(sorted.with_prehashed_leaves(), 4, 32), Claim::membership);
   EXPECT_EQ(claim(sorted.with_prehashed_leaves(), 3, 32), Claim::leaf_or_inner_node);
-  EXPECT_EQ(claim(Scheme::openzeppelin(), 3, 64), Claim::membership);
-  EXPECT_EQ(claim(Scheme::openzeppelin().with_prehashed_leaves(), 4, 32), Claim::leaf_or_inner_node);
+  EXPECT_EQ(claim(Scheme::openzeppelin(LeafOrder::as_given), 3, 64), Claim::membership);
+  EXPECT_EQ(claim(Scheme::openzeppelin(LeafOrder::as_given).with_prehashed_leaves(), 4, 32), Claim::leaf_or_inner_node);
 }
 
 TEST_F(Verifier, ASortedPairIsNoLeaf) {
@@ -194,11 +194,11 @@ TEST_F(Verifier, ASortedPairIsNoLeaf) {
 }
 
 TEST_F(Verifier, OpenZeppelinIndicesAndCountAreOnlyHints) {
-  const Built built(backend(), simple_sample(random_, Scheme::openzeppelin(), 7));
+  const Built built(backend(), simple_sample(random_, Scheme::openzeppelin(LeafOrder::as_given), 7));
   Proof proof = built.prove({1, 4, 6});
   proof.indices = {9, 0, 0};
   proof.leaf_count = 10;
-  const Commitment commitment{Scheme::openzeppelin(), {}, built.commitment().root};
+  const Commitment commitment{Scheme::openzeppelin(LeafOrder::as_given), {}, built.commitment().root};
   EXPECT_TRUE(verify(commitment, proof));
   proof.leaf_count = 9;
   EXPECT_FALSE(verify(commitment, proof));

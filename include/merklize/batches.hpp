@@ -27,10 +27,11 @@ struct BatchStep;
 /// under `stwo` the shortest first. Under `plonky3`, shorter matrices are given whole to the build.
 class ColumnBatches {
  public:
-  /// Throws unless the scheme hashes each leaf as one message, and the hash can save its state. The plan's leaves are
-  /// given, by the last batch.
-  ColumnBatches(const Scheme& scheme, Shape shape);
+  /// Throws unless the plan is for one whole tree with no dropped layer, its scheme hashes each leaf as one message, and
+  /// its hash can save its state. The nodes are then opened by that plan.
+  explicit ColumnBatches(const Plan& plan);
 
+  /// The same plan, with its leaves given by the last batch.
   [[nodiscard]] const Plan& plan() const { return plan_; }
   /// The memory for the leaves' states, which needs no initialising and must be the same for every batch.
   [[nodiscard]] u64 state_bytes() const;

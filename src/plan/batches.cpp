@@ -84,14 +84,17 @@ u64 check_batch(const Plan& plan, u64 done, const Batch& batch) {
 
 }  // namespace
 
-ColumnBatches::ColumnBatches(const Scheme& scheme, Shape shape) : plan_(scheme, std::move(shape), {.given_leaves = true}) {
+ColumnBatches::ColumnBatches(const Plan& plan) : plan_(plan.scheme(), plan.shape(), {.given_leaves = true}) {
+  const Scheme& scheme = plan.scheme();
   using enum detail::LeafRule::Kind;
   const detail::LeafRule::Kind kind = blueprint_of(plan_).leaf_rule.kind;
   if (kind != whole && kind != tagged) refuse("a leaf that is prehashed, partitioned or hashed twice cannot be taken in batches");
   if (scheme.leaf_order == LeafOrder::by_digest) refuse("leaves that are taken in batches cannot be sorted");
   if (plan_.leaves() == 0 || plan_.row_bytes() == 0 || !plan_.shape()[0].is_rectangular())
     refuse("batches need a matrix whose rows all have one size, above zero");
-  check_unseen_leaves(Plan(scheme, plan_.shape()));
+  if (plan.trees() != 1 || blueprint_of(plan).first_stored_layer > 0 || plan.tree_bytes() != plan_.tree_bytes())
+    refuse("batches build one whole tree, and cannot drop layers, which would need the columns again");
+  check_unseen_leaves(Plan(scheme, plan.shape()));
   static_cast<void>(state_bytes());
 }
 

@@ -15,16 +15,16 @@ class CpuBackend final : public Backend {
   Buffer put(ByteView bytes) override { return memory_.emplace_back(bytes.begin(), bytes.end()); }
   Bytes get(ConstBuffer memory) override { return {memory.data(), memory.data() + memory.size()}; }
 
-  void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch) override {
+  void build(const Plan& plan, const Sources& sources, Buffer nodes, Buffer scratch) override {
     cpu::build(plan, sources, nodes, scratch, options_);
   }
 
-  void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
+  void open(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries,
             const Openings& openings) override {
     cpu::open(plan, sources, nodes, queries, openings, options_);
   }
 
-  Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> positions, u64 tree) override {
+  Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions, u64 tree) override {
     return cpu::prove(plan, sources, nodes, positions, tree, options_);
   }
 

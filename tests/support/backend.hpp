@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "merklize/device.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 #include "merklize/plan.hpp"
 
 namespace merklize::test {
@@ -21,10 +21,10 @@ class Backend {
   virtual Buffer put(ByteView bytes) = 0;
   virtual Bytes get(ConstBuffer memory) = 0;
 
-  virtual void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch) = 0;
-  virtual void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
+  virtual void build(const Plan& plan, const Sources& sources, Buffer nodes, Buffer scratch) = 0;
+  virtual void open(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries,
                     const Openings& openings) = 0;
-  virtual Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> positions,
+  virtual Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions,
                       u64 tree) = 0;
   virtual void hash_rows(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes) = 0;
   virtual void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset,

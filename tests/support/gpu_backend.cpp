@@ -1,7 +1,8 @@
 #include <cuda_runtime_api.h>
 
 #include "merklize/gpu.hpp"
-#include "runtime.hpp"
+#include "runtime/errors.hpp"
+#include "runtime/pointers.hpp"
 #include "support/backend.hpp"
 
 namespace merklize::test {
@@ -20,16 +21,16 @@ class GpuBackend final : public Backend {
 
   Bytes get(ConstBuffer memory) override { return gpu::download(memory, stream_); }
 
-  void build(const Plan& plan, Sources sources, Buffer nodes, Buffer scratch) override {
+  void build(const Plan& plan, const Sources& sources, Buffer nodes, Buffer scratch) override {
     gpu::build_async(plan, sources, nodes, scratch, stream_);
   }
 
-  void open(const Plan& plan, Sources sources, ConstBuffer nodes, const Queries& queries,
+  void open(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries,
             const Openings& openings) override {
     gpu::open_async(plan, sources, nodes, queries, openings, stream_);
   }
 
-  Proof prove(const Plan& plan, Sources sources, ConstBuffer nodes, std::span<const u64> positions, u64 tree) override {
+  Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions, u64 tree) override {
     return gpu::prove(plan, sources, nodes, positions, stream_, tree);
   }
 

@@ -1,0 +1,46 @@
+#include "through_c.hpp"
+
+#include <stdexcept>
+
+#include "c/describe.hpp"
+
+namespace merklize::bench {
+namespace {
+
+void require_ok(merklize_status status) {
+  if (status != MERKLIZE_OK) throw std::runtime_error(merklize_message());
+}
+
+}  // namespace
+
+ThroughC::ThroughC(const Case& task, const Sources& sources, merklize_place place) : place_(place) {
+  const c::Description described(task.scheme, sources, task.options);
+  sources_ = described.sources;
+  for (const Batch& batch : task.cut(sources[0])) batches_.emplace_back(c::describe(batch.columns), batch.first_column);
+  merklize_plan* plan = nullptr;
+  merklize_sizes sizes{};
+  require_ok(merklize_plan_create_with(&described.scheme, described.options.get(), described.shape.data(), described.shape.size(), &plan, &sizes));
+  plan_.reset(plan);
+}
+
+void ThroughC::build(Buffer nodes, Buffer room) const {
+  if (batches_.empty()) {
+    require_ok(merklize_build(plan_.get(), sources_.data(), c::describe(nodes), c::describe(room), place_));
+    return;
+  }
+  merklize_batches* made = nullptr;
+  u64 state_bytes = 0;
+  require_ok(merklize_batches_create(plan_.get(), &made, &state_bytes));
+  const std::unique_ptr<merklize_batches, decltype(&merklize_batches_destroy)> owner(made, merklize_batches_destroy);
+  for (const auto& [columns, first] : batches_)
+    require_ok(merklize_batches_absorb(made, &columns, first, 0, c::describe(room), c::describe(nodes), place_));
+  require_ok(merklize_batches_build(made, nullptr, 0, c::describe(nodes), place_));
+}
+
+void ThroughC::open(Buffer nodes, const Queries& queries, const Openings& openings) const {
+  const merklize_opening opening{static_cast<const u64*>(queries.positions.address()), queries.positions.size(), queries.tree,
+                                 queries.shift, c::describe(openings.rows), c::describe(openings.paths), openings.status.data()};
+  require_ok(merklize_open(plan_.get(), sources_.data(), c::describe(nodes), &opening, place_));
+}
+
+}  // namespace merklize::bench

@@ -1,0 +1,137 @@
+#include "c/convert.hpp"
+
+#include <algorithm>
+
+#include "plan/checks.hpp"
+
+namespace merklize::c {
+namespace {
+
+// Bindings copy these layouts, so they can never change.
+static_assert(sizeof(merklize_scheme) == 48 && sizeof(merklize_shape) == 16 && sizeof(merklize_matrix) == 72 &&
+              sizeof(merklize_place) == 16 && sizeof(merklize_buffer) == 16 && sizeof(merklize_sizes) == 72 &&
+              sizeof(merklize_opening) == 72 && sizeof(merklize_commitment) == 80 && sizeof(merklize_range) == 24 &&
+              sizeof(merklize_shard) == 40);
+static_assert(static_cast<int>(Encoding::big_endian) == MERKLIZE_BIG_ENDIAN);
+
+template <class T>
+T named(std::optional<T> found, std::string_view what, const char* name) {
+  if (!found) refuse("there is no ", what, " named ", name);
+  return *found;
+}
+
+Bytes bytes_of_numbers(Span<const u64> numbers) {
+  const auto* first = reinterpret_cast<const u8*>(numbers.data());
+  return {first, first + numbers.size_bytes()};
+}
+
+std::vector<u64> numbers_of(ByteView bytes) {
+  std::vector<u64> numbers(bytes.size() / sizeof(u64));
+  std::copy_n(bytes.data(), numbers.size() * sizeof(u64), reinterpret_cast<u8*>(numbers.data()));
+  return numbers;
+}
+
+}  // namespace
+
+const merklize_options& or_defaults(const merklize_options* options) {
+  static const merklize_options defaults;
+  return options == nullptr ? defaults : *options;
+}
+
+HashFunction to_function(const char* name, const u8* key, const merklize_options& options, Hash otherwise) {
+  HashFunction function = name == nullptr ? otherwise : named(hash_named(name), "hash", name);
+  if (key != nullptr) std::copy_n(key, sizeof(Key), function.key.emplace().begin());
+  function.mask = options.mask;
+  return function;
+}
+
+Scheme to_scheme(const merklize_scheme& scheme, const merklize_options& options) {
+  const Format format = scheme.name == nullptr ? Format::counted : named(format_named(scheme.name), "scheme", scheme.name);
+  const Scheme whole{.format = format,
+                     .hash = to_function(scheme.hash, scheme.key, options, default_hash(format)),
+                     .prehashed = scheme.prehashed != 0,
+                     .cap_height = scheme.cap_height,
+                     .sorted_pairs = scheme.sorted_pairs != 0,
+                     .partition_bytes = scheme.partition_bytes,
+                     .lift = scheme.lift > 0 ? std::optional(scheme.lift) : std::nullopt,
+                     .leaf_order = options.order};
+  return options.is_shard ? whole.unsealed() : whole;
+}
+
+Shape to_shape(const merklize_shape* matrices, std::size_t count) {
+  Shape shape;
+  for (const merklize_shape& matrix : given(matrices, count, "the shape")) shape.push_back({matrix.rows, matrix.row_bytes});
+  return shape;
+}
+
+Sources to_sources(const merklize_matrix* matrices, std::size_t count, Joined joined) {
+  std::vector<Matrix> views;
+  for (const merklize_matrix& from : given(matrices, count, "the list of sources")) {
+    if (from.encoding > MERKLIZE_BIG_ENDIAN) refuse("there is no encoding ", from.encoding);
+    const Matrix matrix{.data = from.data,
+                        .rows = from.rows,
+                        .columns = from.columns,
+                        .row_stride = from.row_stride,
+                        .column_stride = from.column_stride,
+                        .tree_stride = from.tree_stride,
+                        .element_bytes = from.element_bytes,
+                        .layout = from.is_column_table != 0 ? Layout::column_table : Layout::strided,
+                        .encoding = static_cast<Encoding>(from.encoding),
+                        .is_bit_reversed = from.is_bit_reversed != 0};
+    views.push_back(matrix.rows_per_leaf(std::max(from.rows_per_leaf, 1U), joined));
+  }
+  return views;
+}
+
+Sources to_sources(const merklize_matrix* matrices, const merklize_plan& plan) {
+  return to_sources(matrices, matrices == nullptr ? 0 : plan.plan.shape().size(), plan.joined);
+}
+
+ByteView to_host_bytes(const void* data, u64 bytes, std::string_view what) {
+  return given(static_cast<const u8*>(data), bytes, what);
+}
+
+void copy_out(ByteView bytes, merklize_buffer to, std::string_view what) {
+  check_buffer(what, to_buffer(to), 1, bytes.size());
+  std::ranges::copy(bytes, to_buffer(to).data());
+}
+
+std::vector<u64> shifted_positions(const merklize_opening& opening) {
+  if (opening.shift > 63) refuse("a position can be shifted by at most 63 bits, not ", opening.shift);
+  std::vector<u64> positions;
+  for (const u64 position : given(opening.positions, opening.count, "the list of positions")) positions.push_back(position >> opening.shift);
+  return positions;
+}
+
+merklize_proof* to_handle(const Proof& proof) {
+  auto handle = std::make_unique<merklize_proof>();
+  auto& [count, indices, leaves, siblings, flags, batch] = handle->parts;
+  count = bytes_of_numbers({&proof.leaf_count, 1});
+  indices = bytes_of_numbers(proof.indices);
+  for (const Bytes& leaf : proof.leaves) leaves.insert(leaves.end(), leaf.begin(), leaf.end());
+  siblings = proof.siblings;
+  if (proof.proof_flags) flags.assign(proof.proof_flags->begin(), proof.proof_flags->end());
+  batch = proof.batch_proof.value_or(Bytes());
+  return handle.release();
+}
+
+std::optional<Proof> to_proof(const merklize_proof& handle, const Scheme& scheme, std::string& why_not) {
+  const auto& [count, indices, leaves, siblings, flags, batch] = handle.parts;
+  Proof proof{.format = scheme.format, .hash = scheme.hash.id, .indices = numbers_of(indices), .siblings = siblings};
+  const std::size_t opened = proof.indices.size();
+  if (count.size() != sizeof(u64)) why_not = "the proof's leaf count is not one 64-bit number";
+  if (indices.size() % sizeof(u64) != 0) why_not = "the proof's indices are not 64-bit numbers";
+  if (opened > 0 && leaves.size() % opened != 0) why_not = "the proof's leaves are not all equally long";
+  if (std::ranges::any_of(flags, [](u8 flag) { return flag > 1; })) why_not = "one of the proof's flags is neither 0 nor 1";
+  if (!why_not.empty()) return std::nullopt;
+  proof.leaf_count = numbers_of(count)[0];
+  for (std::size_t i = 0; i < opened; ++i) {
+    const ByteView leaf = ByteView(leaves).subspan(i * (leaves.size() / opened), leaves.size() / opened);
+    proof.leaves.emplace_back(leaf.begin(), leaf.end());
+  }
+  if (!flags.empty()) proof.proof_flags.emplace(flags.begin(), flags.end());
+  if (!batch.empty()) proof.batch_proof = batch;
+  return proof;
+}
+
+}  // namespace merklize::c
