@@ -1,4 +1,7 @@
 // One tree over the leaves of many ranks. They exchange only subtree roots and openings.
+//
+// Each function calls MPI only on the thread that calls it. `commit` also hashes on the device's threads, so with more
+// than one it needs MPI_THREAD_FUNNELED or higher from MPI_Init_thread, and fails under MPI_THREAD_SINGLE.
 #pragma once
 
 #include <mpi.h>
@@ -24,7 +27,8 @@ void together(MPI_Comm ranks, const std::function<void()>& work);
 /// Collective. This rank's number among those on its machine, modulo `gpus`: the GPU for it to use.
 int gpu_for_rank(MPI_Comm ranks, int gpus);
 
-/// Collective. Merges the shards of all ranks, however each built its own, and gives every rank the result.
+/// Collective. Merges the shards of all ranks, however each built its own, and gives every rank the result. It
+/// fails if the ranks differ in any field of the scheme, or in the size of the tree.
 Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, Span<const Shard> own_shards);
 /// The same for a scheme whose verifier needs the whole tree's shape.
 Committed merge(MPI_Comm ranks, const Scheme& scheme, const Shape& shape, Span<const Shard> own_shards);

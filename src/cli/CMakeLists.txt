@@ -2,8 +2,8 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
 merklize_add_library(cli
-  arguments.cpp check.cpp command.cpp commit.cpp devices.cpp dump.cpp hash.cpp info.cpp key_file.cpp leaves.cpp
-  progress.cpp prove.cpp request.cpp root.cpp same_leaves.cpp verify.cpp whole_tree.cpp)
+  arguments.cpp check.cpp command.cpp commit.cpp devices.cpp dump.cpp file_comparison.cpp files.cpp hash.cpp indices.cpp
+  info.cpp key_file.cpp leaves.cpp progress.cpp prove.cpp reading.cpp root.cpp rules.cpp verify.cpp)
 target_compile_definitions(merklize_cli PRIVATE MERKLIZE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(merklize_cli PUBLIC merklize::io merklize::cpu PRIVATE Boost::program_options)
 if(MERKLIZE_HAS_GPU)
@@ -16,6 +16,6 @@ merklize_add_program(merklize main.cpp)
 target_link_libraries(merklize PRIVATE merklize::cli)
 
 if(TARGET merklize::mpi)
-  merklize_add_program(merklize-mpi ../mpi/main.cpp)
+  merklize_add_program(merklize-mpi mpi_main.cpp)
   target_link_libraries(merklize-mpi PRIVATE merklize::cli merklize::mpi)
 endif()

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "io/text.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -75,6 +75,17 @@ Arguments::Arguments(std::span<const std::string> words, std::span<const OptionG
     }
     if (has(option.name) && !option.repeats) refuse("--", option.name, " is given twice");
     values_[option.name].push_back(std::move(value));
+  }
+}
+
+Arguments::Arguments(const io::OptionValues& saved, std::span<const OptionGroup> groups) : values_(saved) {
+  for (const auto& [name, values] : saved) {
+    const Option& option = find_option("--" + name, groups);
+    const bool is_flag = option.value == nullptr;
+    if (values.size() > 1 && !option.repeats) refuse("--", name, " is given twice");
+    for (const std::string& value : values) {
+      if (value.empty() != is_flag) refuse("--", name, is_flag ? " takes no value" : " needs a value");
+    }
   }
 }
 

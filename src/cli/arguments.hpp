@@ -28,6 +28,8 @@ class Arguments {
  public:
   /// Throws at an option that is in none of the groups, or is repeated in vain.
   Arguments(std::span<const std::string> words, std::span<const OptionGroup> groups);
+  /// The same for options that were saved.
+  Arguments(const io::OptionValues& saved, std::span<const OptionGroup> groups);
 
   [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
   [[nodiscard]] std::optional<std::string> text(std::string_view name) const;

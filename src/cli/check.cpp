@@ -1,10 +1,13 @@
 #include "cli/check.hpp"
 
 #include "cli/commit.hpp"
+#include "cli/files.hpp"
 #include "cli/key_file.hpp"
 #include "cli/leaves.hpp"
+#include "cli/rules.hpp"
 #include "io/root_list.hpp"
 #include "io/text.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -23,8 +26,7 @@ struct Entry {
 /// What the command line says of every entry of a text list.
 Entry text_list_rules(const Arguments& arguments, const std::optional<Key>& key) {
   const Scheme scheme = parse_scheme(arguments, key);
-  const Preset& rules = scheme.rules();
-  if (!rules.seals_count && (!rules.tags || scheme.prehashed)) {
+  if (scheme.format != Format::counted && (scheme.format != Format::rfc6962 || scheme.prehashed)) {
     refuse(
         "under these rules a file of inner nodes has the root of the file that they came from, so check a list made "
         "with --json");
@@ -54,14 +56,9 @@ Entry parse_json_entry(std::string_view text, const std::optional<Key>& key) {
     refuse(saved.is_keyed ? "this root is keyed, so it needs --key-file"
                           : "this root is not keyed, but there is a --key-file");
   }
-  std::vector<std::string> words;
-  for (const io::OptionValues* options : {&saved.rules, &saved.reading}) {
-    for (const auto& [name, values] : *options) {
-      if (name.empty() || name.find('=') != std::string::npos) refuse("the record has an option with no proper name");
-      for (const std::string& value : values) words.push_back(concat("--", name, value.empty() ? "" : "=", value));
-    }
-  }
-  const Arguments recorded(words, groups);
+  io::OptionValues options = saved.rules;
+  options.insert(saved.reading.begin(), saved.reading.end());
+  const Arguments recorded(options, groups);
   recorded.allow(key_file_name, false, "does not belong in a record");
   const Scheme scheme = parse_scheme(recorded, key);
   return {std::move(saved), scheme, parse_reading(recorded, scheme, Purpose::check_saved_root), true};

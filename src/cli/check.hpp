@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "cli/request.hpp"
+#include "cli/reading.hpp"
 
 namespace merklize::cli {
 

@@ -7,7 +7,7 @@
 #include <new>
 
 #include "io/text.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -59,28 +59,6 @@ void tell(std::string_view message) try {
 Status report(const std::exception& error) {
   tell(dynamic_cast<const std::bad_alloc*>(&error) == nullptr ? error.what() : "out of memory");
   return dynamic_cast<const InvalidArgument*>(&error) == nullptr ? Status::failure : Status::bad_input;
-}
-
-Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
-                     const std::function<void(const std::string&)>& work) {
-  Status status = Status::done;
-  for (const std::string& path : paths) {
-    try {
-      work(path);
-    } catch (const InvalidArgument& error) {
-      status = report(error);
-    }
-    output.flush();
-  }
-  return status;
-}
-
-std::pair<std::string, std::string> listing_around(const std::string& name) {
-  return listing_around(name, io::escape(name));
-}
-
-std::pair<std::string, std::string> listing_around(const std::string& name, const std::string& escaped) {
-  return {escaped == name ? "" : "\\", concat("  ", escaped, "\n")};
 }
 
 int run_program(const Program& program, std::span<const std::string> words) try {

@@ -39,15 +39,6 @@ void tell(std::string_view message);
 /// Says what went wrong, and gives the status for it.
 Status report(const std::exception& error);
 
-/// Calls `work` for each file, carrying on past one that is bad input.
-Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
-                     const std::function<void(const std::string&)>& work);
-
-/// What stands before and after the hex in a line of "HEX  NAME". A name that has to be escaped puts a backslash first.
-std::pair<std::string, std::string> listing_around(const std::string& name);
-/// The same, for a name that is escaped in another way.
-std::pair<std::string, std::string> listing_around(const std::string& name, const std::string& escaped);
-
 /// Runs the command that `words` name, or prints help, and gives the exit status.
 int run_program(const Program& program, std::span<const std::string> words);
 

@@ -1,71 +1,86 @@
 #include "cli/commit.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <bit>
 #include <set>
 
+#include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "cli/whole_tree.hpp"
-#include "core/checks.hpp"
 #include "io/proof_file.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
 
-/// The commitment's shape has the size of the leaves, if they all have one.
+// More would save little, and make each opening slower.
+constexpr u64 most_dropped_leaves = 64;
+// Openings hash at most one leaf in so many again.
+constexpr u64 leaves_per_rehashed_leaf = 16;
+
+unsigned layers_to_drop(const Scheme& scheme, u64 leaves, u64 opened) {
+  if (scheme.format == Format::openzeppelin || scheme.leaf_order == LeafOrder::by_digest) return 0;
+  const u64 affordable = leaves / leaves_per_rehashed_leaf / std::max<u64>(opened, 1);
+  return ceil_log2(std::bit_floor(std::min(affordable, most_dropped_leaves)));
+}
+
+/// A stream would refuse these only at its end.
+void check_chunks(const Scheme& scheme, const MatrixShape& chunks, const std::vector<u64>& indices) {
+  const u64 leaves = geometry_of(scheme, {&chunks, 1}).leaves;
+  for (const u64 index : indices) {
+    if (index >= leaves) refuse("there is no leaf ", index, " in a tree of ", leaves);
+  }
+}
+
 Committed stream(const Input& input, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
                  Device& device) {
   Stream tree(scheme, device, {reading.leaf_bytes, indices});
-  std::optional<u64> row_bytes;
-  if (reading.input == InputKind::chunks) {
-    std::atomic<u64> total = 0;
-    tree.write(input.counted([&](u64 bytes) { total += bytes; }));
-    row_bytes = total % reading.leaf_bytes == 0 ? reading.leaf_bytes : any_length;
+  const bool has_chunks = reading.input == InputKind::chunks;
+  if (has_chunks) {
+    tree.write(input);
   } else {
     const std::set opened(indices.begin(), indices.end());
     u64 index = 0;
     u64 opened_bytes = 0;
     read_list(input, scheme, reading, [&](ByteView leaf) {
       if (opened.contains(index++)) io::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
-      row_bytes = row_bytes.value_or(leaf.size()) == leaf.size() ? leaf.size() : any_length;
       tree.add_leaf(leaf);
     });
   }
-  Committed done = tree.finish();
-  done.commitment.shape[0].row_bytes = row_bytes.value_or(any_length);
-  return done;
+  const MatrixShape shape = tree.shape();
+  auto [commitment, proof] = tree.finish();
+  // The leaves of an empty list have no size.
+  return {{scheme, has_chunks || shape.rows > 0 ? Shape{shape} : count_of_leaves(0), std::move(commitment.root)},
+          std::move(proof)};
 }
 
 }  // namespace
 
+cpu::Tree build_tree(const Scheme& scheme, const Leaves& leaves, Devices& devices, u64 opened) {
+  const u64 count = geometry_of(scheme, shape_of(leaves.matrices())).leaves;
+  const u64 typical_leaf = std::max<u64>(leaves.bytes() / std::max<u64>(count, 1), 1);
+  const PlanOptions options{.dropped_layers = layers_to_drop(scheme, count, opened)};
+  return devices.run({scheme.hash, leaves.bytes(), typical_leaf},
+                     [&](Device& device) { return cpu::Tree(scheme, leaves.matrices(), device, options); });
+}
+
 Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
                  Devices& devices) {
-  if (!scheme.rules().splits() || reading.sorts_leaves || !reading.matrices.empty()) {
+  if (!scheme.rules().streams || scheme.leaf_order == LeafOrder::by_digest || !reading.matrices.empty()) {
     const Leaves leaves(path, scheme, reading);
-    WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
-    return {tree.commitment(), indices.empty() ? std::nullopt : std::optional(tree.prove(indices))};
+    const cpu::Tree tree = build_tree(scheme, leaves, devices, indices.size());
+    return {tree.commitment(), indices.empty() ? std::nullopt : std::optional(tree.open(indices))};
   }
   Committed done;
   with_file(path, [&](const io::InputFile& file) {
     check_raw_digests(file, reading);
     // A list is parsed on one thread, which a GPU would only wait for.
     const std::optional<u64> bytes = reading.input == InputKind::chunks ? file.size() : std::nullopt;
-    // A stream would refuse these only at its end.
-    if (bytes) check_chunks(scheme, *bytes, reading.leaf_bytes, indices);
-    devices.run({scheme.hash, bytes, reading.leaf_bytes}, [&](Device& device) {
-      done = stream(Progress(file.input()).input(), scheme, reading, indices, device);
+    if (bytes) check_chunks(scheme, shape_of_chunks(*bytes, reading.leaf_bytes), indices);
+    done = devices.run({scheme.hash, bytes, reading.leaf_bytes}, [&](Device& device) {
+      return stream(Progress(file.input()).input(), scheme, reading, indices, device);
     });
   });
   return done;
-}
-
-std::vector<std::string> input_names(const Arguments& arguments) {
-  if (!arguments.has("matrix"))
-    return arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
-  arguments.allow("matrix", arguments.operands().empty(), "takes the place of FILE");
-  std::string name;
-  for (const std::string& matrix : arguments.texts("matrix")) name += concat(name.empty() ? "" : " ", matrix);
-  return {name};
 }
 
 }  // namespace merklize::cli

@@ -2,16 +2,21 @@
 #pragma once
 
 #include "cli/devices.hpp"
-#include "cli/request.hpp"
+#include "cli/leaves.hpp"
+#include "merklize/cpu.hpp"
 #include "merklize/shard.hpp"
 
 namespace merklize::cli {
 
-/// `indices` count in the input, and may be none.
+/// For `build_tree`, when every node is wanted.
+inline constexpr u64 all_leaves = ~u64{0};
+
+/// Stores only the layers that are worth keeping to open `opened` leaves. The leaves must outlive the tree.
+cpu::Tree build_tree(const Scheme& scheme, const Leaves& leaves, Devices& devices, u64 opened);
+
+/// `indices` count in the input, and may be none. The commitment's shape has the size of the leaves, if they all have
+/// one.
 Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
                  Devices& devices);
-
-/// The files that a command reads. With matrices, that is one name for them all.
-std::vector<std::string> input_names(const Arguments& arguments);
 
 }  // namespace merklize::cli

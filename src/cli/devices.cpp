@@ -8,6 +8,7 @@
 #include "io/text.hpp"
 #include "merklize/cpu.hpp"
 #include "merklize/gpu_device.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -26,10 +27,11 @@ constexpr u64 least_gpu_bytes = u64{16} << 20;
 
 /// How long one thread takes to build a byte into a tree, by trying it.
 double measure_seconds_per_byte(const Workload& workload) {
-  const u64 leaf_bytes = std::min<u64>(workload.leaf_bytes, 4096);
+  const HashInfo& hash = workload.hash.info();
+  const u64 leaf_bytes =
+      std::clamp<u64>(workload.leaf_bytes, hash.element_bytes, 4096) / hash.element_bytes * hash.element_bytes;
   const Bytes sample(leaf_bytes * std::clamp<u64>((u64{128} << 10) / leaf_bytes, 32, 512), 1);
-  const Hash hash = workload.hash.id;
-  const Scheme scheme = preset(Format::plain).allows(hash) ? Scheme::plain(hash) : Scheme::plonky3(hash);
+  const Scheme scheme = hash.binds_length ? Scheme::plain(hash.hash) : Scheme::plonky3(hash.hash);
   double best = 1;
   for (int attempt = 0; attempt < 3; ++attempt) {
     const auto start = std::chrono::steady_clock::now();
@@ -92,19 +94,6 @@ Device& Devices::gpu_if_any(int ordinal) try {
 } catch (const DeviceError&) {
   if (choice_ == Choice::gpu) throw;
   return cpu_;
-}
-
-void Devices::run(const Workload& workload, const std::function<void(Device&)>& work) {
-  if (choice_ == Choice::automatic && is_gpu_faster(workload)) {
-    try {
-      work(gpu());
-      return;
-    } catch (const DeviceError&) {
-      gpu_.reset();
-      choice_ = Choice::cpu;
-    }
-  }
-  work(choice_ == Choice::gpu ? gpu() : cpu_);
 }
 
 }  // namespace merklize::cli

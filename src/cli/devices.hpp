@@ -1,11 +1,11 @@
 // Where a command's hashing runs.
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "cli/arguments.hpp"
 #include "merklize/device.hpp"
+#include "merklize/error.hpp"
 
 namespace merklize::cli {
 
@@ -31,7 +31,18 @@ class Devices {
 
   /// Calls `work` on the device that was asked for. Under `auto` that is the faster one, and if the GPU fails, it
   /// is called again on the CPU.
-  void run(const Workload& workload, const std::function<void(Device&)>& work);
+  template <class Work>
+  auto run(const Workload& workload, const Work& work) {
+    if (choice_ == Choice::automatic && is_gpu_faster(workload)) {
+      try {
+        return work(gpu());
+      } catch (const DeviceError&) {
+        gpu_.reset();
+        choice_ = Choice::cpu;
+      }
+    }
+    return work(choice_ == Choice::gpu ? gpu() : cpu_);
+  }
 
  private:
   enum class Choice : u8 { automatic, cpu, gpu };

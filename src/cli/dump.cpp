@@ -5,9 +5,11 @@
 #include <filesystem>
 #include <set>
 
+#include "cli/files.hpp"
 #include "io/json_reader.hpp"
 #include "io/text.hpp"
 #include "io/whole_file.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -28,13 +30,17 @@ std::string spell(const io::AbiType& type, std::string value) {
 }
 
 /// Its array runs from the root down, and each layer from right to left.
-void write_nodes(const WholeTree& tree, io::Output& output) {
-  const Geometry& geometry = tree.geometry();
+void write_nodes(const cpu::Tree& tree, io::Output& output) {
+  const TreeRef nodes = tree.ref();
+  const Geometry& geometry = nodes.geometry;
   std::string_view separator;
   for (unsigned layer = geometry.top + 1; layer-- > 0;) {
     for (u64 index = geometry.nodes(layer) - (layer == 0 ? geometry.shallow_leaves() : 0); index-- > 0;
          separator = ",") {
-      output << separator << "\n    " << quoted_hex(tree.node(layer, index));
+      // Prehashed leaves in the order given are not copied into the nodes.
+      output << separator << "\n    "
+             << (layer < nodes.first_stored_layer ? quoted_hex(tree.leaf(index))
+                                                  : quoted_hex({nodes.node(layer, index), nodes.digest_bytes}));
     }
   }
 }
@@ -75,8 +81,8 @@ void check_dump_path(const std::string& dump_path, const std::string& input_path
   });
 }
 
-void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output) {
-  const bool is_simple = tree.commitment().scheme.prehashed;
+void write_dump(const cpu::Tree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output) {
+  const bool is_simple = tree.plan().scheme().prehashed;
   output << "{\n  \"format\": " << io::json_string(is_simple ? simple_format : standard_format);
   if (!is_simple) {
     output << ",\n  \"leafEncoding\": [";
@@ -86,16 +92,16 @@ void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const
   output << ",\n  \"tree\": [";
   write_nodes(tree, output);
   output << "\n  ],\n  \"values\": [";
-  for (u64 index = 0; index < tree.leaves(); ++index) {
+  for (u64 index = 0; index < tree.plan().leaves(); ++index) {
     output << (index == 0 ? "" : ",") << "\n    {\"value\": ";
     if (is_simple) {
-      output << quoted_hex(tree.node(0, tree.position(index)));
+      output << quoted_hex(tree.leaf(index));
     } else {
       for (std::size_t i = 0; i < types.size(); ++i)
         output << (i == 0 ? "[" : ", ") << spell(types[i], values[index * types.size() + i]);
       output << "]";
     }
-    output << concat(", \"treeIndex\": ", 2 * tree.leaves() - 2 - tree.position(index), "}");
+    output << concat(", \"treeIndex\": ", 2 * tree.plan().leaves() - 2 - tree.position(index), "}");
   }
   output << "\n  ]\n}\n";
 }

@@ -1,15 +1,16 @@
 // The dump that OpenZeppelin's StandardMerkleTree and SimpleMerkleTree load.
 #pragma once
 
-#include "cli/whole_tree.hpp"
+#include "cli/leaves.hpp"
 #include "io/output.hpp"
+#include "merklize/cpu.hpp"
 
 namespace merklize::cli {
 
 /// Throws if a dump there would destroy anything but an earlier dump, or could not be written.
 void check_dump_path(const std::string& dump_path, const std::string& input_path);
 
-/// The tree's nodes have been fetched. `values` are those of the CSV, unless the leaves are prehashed.
-void write_dump(const WholeTree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output);
+/// The tree has dropped no layer. `values` are those of the CSV, unless the leaves are prehashed.
+void write_dump(const cpu::Tree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output);
 
 }  // namespace merklize::cli

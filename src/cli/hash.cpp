@@ -4,11 +4,14 @@
 #include <utility>
 
 #include "cli/command.hpp"
-#include "cli/commit.hpp"
+#include "cli/devices.hpp"
+#include "cli/files.hpp"
 #include "cli/key_file.hpp"
-#include "cli/leaves.hpp"
 #include "cli/progress.hpp"
+#include "cli/rules.hpp"
 #include "io/text.hpp"
+#include "support/host_buffer.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -50,14 +53,14 @@ void print_row_hashes(const HashRequest& request, const Input& input, Device& de
       refuse("the last row has ", bytes % request.row_bytes, " bytes, not ", request.row_bytes);
   };
   check_whole_rows(input.size.value_or(0));
-  const std::unique_ptr<Engine> engine = device.make_engine();
-  const std::span<u8> batch =
-      engine->staging(batch_bytes / std::max(request.row_bytes, request.output_bytes) * request.row_bytes);
+  HostBuffer memory;
+  const Span<u8> batch =
+      memory.take(batch_bytes / std::max(request.row_bytes, request.output_bytes) * request.row_bytes);
   io::Reader reader(input);
   for (u64 count = reader.read(batch); count > 0; count = reader.read(batch)) {
     check_whole_rows(count);
-    const Bytes hashes = engine->hash_rows(request.function, Matrix::chunks(batch.first(count), request.row_bytes),
-                                           request.output_bytes);
+    const Bytes hashes = hash_rows(request.function, device, Matrix::chunks(batch.first(count), request.row_bytes),
+                                   request.output_bytes);
     for (u64 at = 0; at < hashes.size(); at += request.output_bytes)
       output << to_hex(ByteView(hashes).subspan(at, request.output_bytes)) << "\n";
   }
@@ -88,9 +91,12 @@ Status run_hash(const Arguments& arguments, io::Output& output) {
 }  // namespace
 
 Command hash_command() {
+  std::vector<HashInfo> message_hashes;
+  std::ranges::copy_if(all_hashes, std::back_inserter(message_hashes), &HashInfo::binds_length);
   const OptionGroup own = {"What to hash",
-                           {{"hash", "NAME", "any that `merklize info` lists but keccak-u64. By default blake3"},
+                           {{"hash", "NAME", names_in(message_hashes) + ". By default blake3"},
                             key_file_option(),
+                            mask_option(),
                             {"length", "BYTES", "of the output, for blake3 and shake128"},
                             {"row-size", "BYTES", "hash each row of this size, and print a digest a line"}}};
   return {"hash",

@@ -1,12 +1,13 @@
 #include "cli/leaves.hpp"
 
 #include <algorithm>
+#include <boost/endian/conversion.hpp>
 
 #include "cli/command.hpp"
+#include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "core/checks.hpp"
 #include "io/file_kind.hpp"
-#include "rows/row.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -14,11 +15,27 @@ namespace {
 /// What a list's leaves may take, besides a share of its text's size, before the whole text is known to be valid.
 constexpr u64 spare_list_bytes = u64{32} << 20;
 
+/// Where the first word is that a hash over a field would take for a smaller one.
+std::optional<u64> find_unreduced_word(ByteView bytes, const Scheme& scheme) {
+  const u32 modulus = scheme.hash.info().modulus;
+  for (u64 at = 0; modulus != 0 && at + sizeof(u32) <= bytes.size(); at += sizeof(u32)) {
+    if (boost::endian::load_little_u32(&bytes[at]) >= modulus) return at;
+  }
+  return std::nullopt;
+}
+
+[[noreturn]] void refuse_unreduced_word(u64 byte, const Scheme& scheme, std::string_view row = "") {
+  const HashInfo& hash = scheme.hash.info();
+  refuse(row, "byte ", byte, ": ", hash.name, " takes little-endian 32-bit words under ", hash.modulus,
+         ", and this one is not: reduce it first");
+}
+
 /// Without `notes_header`, it prints nothing.
 void parse_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink,
                 Values* values, bool notes_header) {
   const io::LeafSink checked = [&](ByteView leaf) {
-    check_prehashed_leaf(scheme, leaf.size());
+    if (const auto byte = find_unreduced_word(leaf, scheme)) refuse_unreduced_word(*byte, scheme);
+    if (scheme.prehashed) check_leaf(scheme, leaf);
     sink(leaf);
   };
   const auto take_row = [&](ByteView leaf, std::span<const std::string_view> row) {
@@ -50,12 +67,6 @@ void look_for_fault_ahead(const Input& input, const Scheme& scheme, const Readin
 
 }  // namespace
 
-void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work) try {
-  work(io::InputFile(path));
-} catch (const InvalidArgument& error) {
-  refuse(path == "-" ? "standard input" : path, ": ", error.what());
-}
-
 void check_raw_digests(const io::InputFile& file, const Reading& reading) {
   if (!reading.presumes_raw_digests || !io::is_hex_text(file.peek())) return;
   refuse("it is hex text, which would be read as raw digests: pass --input hex, or --input chunks if it is raw",
@@ -70,23 +81,26 @@ void read_list(const Input& input, const Scheme& scheme, const Reading& reading,
 Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& reading, Values* values) {
   if (!reading.matrices.empty()) {
     for (const MatrixFile& file : reading.matrices) {
-      add_matrix(file, reading, false);
+      add_matrix(file, scheme, reading);
       if (matrices_.back().rows == 0) refuse(file.path, ": the matrix has no rows");
     }
   } else if (reading.input == InputKind::chunks) {
-    add_matrix({path, reading.leaf_bytes}, reading, scheme.rules().needs != Needs::shape && !scheme.prehashed);
+    add_matrix({path, reading.leaf_bytes}, scheme, reading);
   } else {
     with_file(path,
               [&](const io::InputFile& file) { add_list(Progress(file.input()).input(), scheme, reading, values); });
   }
 }
 
-void Leaves::add_matrix(const MatrixFile& file, const Reading& reading, bool may_end_short) {
+void Leaves::add_matrix(const MatrixFile& file, const Scheme& scheme, const Reading& reading) {
+  const bool may_end_short = reading.matrices.empty() && scheme.rules().needs != Needs::shape && !scheme.prehashed;
   with_file(file.path, [&](const io::InputFile& opened) {
     check_raw_digests(opened, reading);
     const Bytes& bytes = contents_.emplace_back(io::read_all(opened.input()));
     if (!may_end_short && bytes.size() % file.row_bytes != 0)
       refuse(bytes.size(), " bytes are not a whole number of rows of ", file.row_bytes);
+    if (const auto at = find_unreduced_word(bytes, scheme))
+      refuse_unreduced_word(*at % file.row_bytes, scheme, concat("row ", *at / file.row_bytes, ", "));
     matrices_.push_back(Matrix::chunks(bytes, file.row_bytes));
   });
 }
@@ -126,8 +140,10 @@ u64 Leaves::bytes() const {
 Bytes Leaves::leaf(u64 index) const {
   Bytes joined;
   for (const Matrix& matrix : matrices_) {
-    const Row row = locate_row(matrix, 0, index);
-    std::copy_n(cell(matrix, row.offset, 0), row.bytes, std::back_inserter(joined));
+    const bool is_ragged = matrix.layout == Layout::ragged;
+    const u64 start = is_ragged ? offsets_[index] : index * matrix.shape().row_bytes;
+    const u64 bytes = is_ragged ? offsets_[index + 1] - start : matrix.shape().bytes_of(index);
+    std::copy_n(static_cast<const u8*>(matrix.data) + start, bytes, std::back_inserter(joined));
   }
   return joined;
 }

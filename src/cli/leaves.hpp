@@ -3,14 +3,11 @@
 
 #include <functional>
 
-#include "cli/request.hpp"
+#include "cli/reading.hpp"
 #include "io/input.hpp"
 #include "io/lines.hpp"
 
 namespace merklize::cli {
-
-/// Opens `path` for `work`, and puts its name before any complaint about it.
-void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work);
 
 /// Throws if the file is hex text, and the reading only presumes that it holds raw digests. Call it before any read.
 void check_raw_digests(const io::InputFile& file, const Reading& reading);
@@ -36,7 +33,7 @@ class Leaves {
   [[nodiscard]] Bytes leaf(u64 index) const;
 
  private:
-  void add_matrix(const MatrixFile& file, const Reading& reading, bool may_end_short);
+  void add_matrix(const MatrixFile& file, const Scheme& scheme, const Reading& reading);
   void add_list(const Input& input, const Scheme& scheme, const Reading& reading, Values* values);
 
   std::vector<Bytes> contents_;

@@ -1,10 +1,13 @@
+#include <algorithm>
 #include <set>
 
 #include "cli/command.hpp"
 #include "cli/commit.hpp"
-#include "cli/whole_tree.hpp"
-#include "core/digests.hpp"
+#include "cli/files.hpp"
+#include "cli/indices.hpp"
+#include "cli/rules.hpp"
 #include "io/proof_file.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -50,10 +53,9 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
     return Status::done;
   }
   const Leaves leaves(path, scheme, reading);
-  WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
-  if (tree.leaves() == 0) refuse("there are no leaves to prove");
-  tree.fetch_nodes();
-  for (u64 index = 0; index < tree.leaves(); ++index) print(tree.prove({&index, 1}));
+  const cpu::Tree tree = build_tree(scheme, leaves, devices, all_leaves);
+  if (tree.plan().leaves() == 0) refuse("there are no leaves to prove");
+  for (u64 index = 0; index < tree.plan().leaves(); ++index) print(tree.open({index}));
   return Status::done;
 }
 

@@ -2,6 +2,8 @@
 #include "cli/command.hpp"
 #include "cli/commit.hpp"
 #include "cli/dump.hpp"
+#include "cli/files.hpp"
+#include "cli/rules.hpp"
 #include "io/whole_file.hpp"
 
 namespace merklize::cli {
@@ -12,8 +14,7 @@ Commitment commit_and_dump(const std::string& path, const std::string& dump_path
   check_dump_path(dump_path, path);
   Values values;
   const Leaves leaves(path, scheme, reading, &values);
-  WholeTree tree(scheme, leaves, reading.sorts_leaves, devices);
-  tree.fetch_nodes();
+  const cpu::Tree tree = build_tree(scheme, leaves, devices, all_leaves);
   check_dump_path(dump_path, path);  // again, since a file may have come there during the build
   io::write_whole_file(dump_path, [&](io::Output& file) { write_dump(tree, reading.csv.types, values, file); });
   return tree.commitment();

@@ -4,25 +4,36 @@
 #include <set>
 
 #include "cli/command.hpp"
+#include "cli/file_comparison.hpp"
+#include "cli/files.hpp"
 #include "cli/leaves.hpp"
-#include "cli/same_leaves.hpp"
+#include "cli/rules.hpp"
 #include "io/proof_file.hpp"
 #include "io/text.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
 
 constexpr u64 most_bytes_shown = 64;
 
+Bytes parse_hex_option(std::string_view name, std::string_view text) try {
+  text = io::trim(text);
+  io::remove_hex_prefix(text);
+  return io::parse_hex_digits(text);
+} catch (const InvalidArgument& error) {
+  refuse("--", name, " takes hex, but ", error.what());
+}
+
 Commitment parse_commitment(const Arguments& arguments) {
   Commitment commitment{parse_scheme(arguments), {}, {}};
-  const Preset& rules = commitment.scheme.rules();
+  const FormatInfo& rules = commitment.scheme.rules();
   const std::optional<std::string> root = arguments.text("root");
   if (!root) refuse("verify needs --root, from a source that you trust");
   commitment.root = parse_hex_option("root", *root);
   arguments.allow("leaves", !arguments.has("shape"), "does not go with --shape, which gives the count too");
   for (const char* name : {"leaves", "shape"})
-    arguments.allow(name, !rules.has_proof_flags,
+    arguments.allow(name, !rules.has_hints,
                     concat("cannot be checked under ", rules.name, ", whose proofs bind no count"));
   if (const auto leaves = arguments.number("leaves")) commitment.shape = count_of_leaves(*leaves);
   if (const auto shape = arguments.text("shape")) commitment.shape = parse_shape(*shape);
@@ -31,7 +42,7 @@ Commitment parse_commitment(const Arguments& arguments) {
   if (rules.needs == Needs::count && commitment.shape.empty())
     refuse("a ", rules.name, " root does not fix the number of leaves, so verify needs --leaves");
   // A call that is wrong throws now, and is not mistaken for a bad proof.
-  static_cast<void>(verify(commitment, Proof{}));
+  check_commitment(commitment);
   return commitment;
 }
 

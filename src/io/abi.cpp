@@ -9,8 +9,9 @@
 #include <map>
 #include <utility>
 
-#include "core/digests.hpp"
 #include "io/text.hpp"
+#include "merklize/hash.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {
@@ -65,7 +66,7 @@ Integer integer_of(ByteView word) {
 /// EIP-55: a letter is a capital where the hash of the lower-case address has a high nibble.
 std::string with_checksum(ByteView address) {
   std::string digits = to_hex(address);
-  const Digest hash = message_digest(Hash::keccak256, bytes_of(digits));
+  const Bytes hash = digest_of(Hash::keccak256, bytes_of(digits));
   for (std::size_t i = 0; i < digits.size(); ++i) {
     if (digits[i] >= 'a' && (hash[i / 2] << (i % 2 * 4) & 0x80) != 0)
       digits[i] = static_cast<char>(digits[i] - 'a' + 'A');

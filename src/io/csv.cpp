@@ -9,6 +9,7 @@
 #include "io/csv_header.hpp"
 #include "io/csv_parser.hpp"
 #include "io/text.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {
@@ -163,21 +164,7 @@ class Table {
 
 }  // namespace
 
-void check_csv_options(const CsvOptions& options) {
-  if (options.columns.empty()) {
-    if (options.is_all_strings() && !options.has_header)
-      refuse("every type is string, so a header looks like data: pass --header or --no-header");
-    return;
-  }
-  if (options.has_header == false) refuse("--columns takes names from the header, so it cannot go with --no-header");
-  if (options.columns.size() != options.types.size()) {
-    refuse("--columns has ", options.columns.size(), " names, but --types has ", options.types.size(), " types");
-  }
-  if (std::ranges::count(options.columns, "") > 0) refuse("--columns has an empty name");
-}
-
 void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink) {
-  check_csv_options(options);
   FirstRow first(options);
   std::optional<Table> table;
   const auto begin_table = [&] {

@@ -13,6 +13,7 @@
 
 namespace merklize::io {
 
+/// If every type is a string, `columns` or `has_header` is given.
 struct CsvOptions {
   std::vector<AbiType> types;
   /// The header's name for each type. Without them, the columns are the types' in order.
@@ -23,9 +24,6 @@ struct CsvOptions {
 
   [[nodiscard]] bool is_all_strings() const { return std::ranges::all_of(types, &AbiType::is_string); }
 };
-
-/// Throws if the options contradict each other, or leave a header to be guessed.
-void check_csv_options(const CsvOptions& options);
 
 struct CsvSink {
   /// Gets each leaf, and its values as they are written.

@@ -1,5 +1,7 @@
 #include "io/csv_delimiter.hpp"
 
+#include "support/message.hpp"
+
 #include <algorithm>
 
 namespace merklize::io {

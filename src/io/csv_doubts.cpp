@@ -4,6 +4,7 @@
 #include <array>
 
 #include "io/text.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {

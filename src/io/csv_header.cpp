@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "io/text.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {

@@ -1,10 +1,10 @@
 #include "io/csv_parser.hpp"
 
+#include "support/message.hpp"
+
 #include <algorithm>
 #include <new>
 #include <utility>
-
-#include "merklize/error.hpp"
 
 namespace merklize::io {
 namespace {

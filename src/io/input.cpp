@@ -11,7 +11,7 @@
 
 #include "io/mapping.hpp"
 #include "io/text.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {
@@ -60,7 +60,7 @@ void InputFile::check_unchanged() const {
   }
 }
 
-u64 InputFile::read(u64 offset, std::span<u8> into) const {
+u64 InputFile::read(u64 offset, Span<u8> into) const {
   const int descriptor = descriptor_.get();
   u64 done = 0;
   if (peeked_ && offset <= peeked_->size()) {
@@ -69,7 +69,7 @@ u64 InputFile::read(u64 offset, std::span<u8> into) const {
     if (peeked_->size() < peeked_bytes) return done;
   }
   while (done < into.size()) {
-    const std::span<u8> rest = into.subspan(done);
+    const Span<u8> rest = into.subspan(done);
     const ssize_t count = size_
                               ? pread(descriptor, rest.data(), rest.size(), static_cast<off_t>(start_ + offset + done))
                               : ::read(descriptor, rest.data(), rest.size());
@@ -98,18 +98,18 @@ Input InputFile::input() const {
     check_unchanged();
     return was_lent;
   };
-  return {[this](u64 offset, std::span<u8> into) { return read(offset, into); }, size_, lend};
+  return {[this](u64 offset, Span<u8> into) { return read(offset, into); }, size_, lend};
 }
 
 Input input_of(ByteView bytes) {
-  const auto read = [bytes](u64 offset, std::span<u8> into) {
+  const auto read = [bytes](u64 offset, Span<u8> into) {
     std::copy_n(bytes.data() + offset, into.size(), into.data());
     return u64{into.size()};
   };
   return {read, bytes.size()};
 }
 
-u64 Reader::read(std::span<u8> into) {
+u64 Reader::read(Span<u8> into) {
   const u64 wanted = std::min<u64>(into.size(), input_.size.value_or(~u64{0}) - offset_);
   const u64 count = has_ended_ || wanted == 0 ? 0 : input_.read(offset_, into.first(wanted));
   has_ended_ = count < into.size();
@@ -119,10 +119,10 @@ u64 Reader::read(std::span<u8> into) {
 
 Input Replay::input() {
   if (source_.size) return source_;
-  return {[this](u64 offset, std::span<u8> into) {
+  return {[this](u64 offset, Span<u8> into) {
     const u64 old = std::min<u64>(into.size(), kept_.size() - offset);
     std::copy_n(kept_.begin() + static_cast<std::ptrdiff_t>(offset), old, into.begin());
-    const std::span<u8> fresh = into.subspan(old, reader_.read(into.subspan(old)));
+    const Span<u8> fresh = into.subspan(old, reader_.read(into.subspan(old)));
     kept_.insert(kept_.end(), fresh.begin(), fresh.end());
     return old + fresh.size();
   }};

@@ -27,7 +27,7 @@ class InputFile {
   [[nodiscard]] std::string_view peek() const;
 
  private:
-  [[nodiscard]] u64 read(u64 offset, std::span<u8> into) const;
+  [[nodiscard]] u64 read(u64 offset, Span<u8> into) const;
   void check_unchanged() const;
 
   Descriptor descriptor_;
@@ -46,7 +46,7 @@ class Reader {
   explicit Reader(Input input) : input_(std::move(input)) {}
 
   /// Gives less than `into` has room for only at the end.
-  u64 read(std::span<u8> into);
+  u64 read(Span<u8> into);
 
  private:
   Input input_;

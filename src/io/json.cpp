@@ -7,7 +7,7 @@
 #include "io/json_reader.hpp"
 #include "io/lines.hpp"
 #include "io/text.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {

@@ -9,6 +9,7 @@
 #include "io/file_kind.hpp"
 #include "io/input.hpp"
 #include "io/text.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {
@@ -62,7 +63,7 @@ class JsonStream {
   /// Keeps the last bytes of the old block before the new one, for a number that lies across both.
   void refill() {
     std::memmove(block_.data(), &block_[filled_], max_number_bytes);
-    const std::span<u8> room = std::span(block_).subspan(max_number_bytes);
+    const Span<u8> room = std::span(block_).subspan(max_number_bytes);
     filled_ = reader_.read(room);
     rest_ = text_of(room.first(filled_));
     total_ += filled_;

@@ -5,7 +5,7 @@
 #include "io/file_kind.hpp"
 #include "io/input.hpp"
 #include "io/text.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {

@@ -1,5 +1,7 @@
 #include "io/mapping.hpp"
 
+#include "support/message.hpp"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -7,8 +9,6 @@
 #include <csignal>
 #include <cstdint>
 #include <mutex>
-
-#include "merklize/error.hpp"
 
 namespace merklize::io {
 namespace {

@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "io/descriptor.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "io/json_reader.hpp"
 #include "io/text.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {
@@ -195,7 +195,7 @@ void check_proof_size(u64 leaves, u64 text_bytes) {
 std::string write_proof(const Proof& proof) {
   const auto quoted_hex = [](ByteView bytes) { return '"' + to_hex(bytes) + '"'; };
   const u64 size = info(proof.hash).digest_bytes;
-  std::string text = concat(R"({"format": ")", proof_format, R"(", "scheme": ")", preset(proof.format).name,
+  std::string text = concat(R"({"format": ")", proof_format, R"(", "scheme": ")", info(proof.format).name,
                             R"(", "hash": ")", info(proof.hash).name, R"(", "leaf_count": )", proof.leaf_count);
   write_list(text, "indices", proof.indices.size(), [&](u64 i) { return std::to_string(proof.indices[i]); });
   write_list(text, "leaves", proof.leaves.size(), [&](u64 i) { return quoted_hex(proof.leaves[i]); });
@@ -212,7 +212,7 @@ std::string write_proof(const Proof& proof) {
 Proof read_proof(const Input& input) try {
   if (input.size > max_proof_bytes) too_large();
   u64 total = 0;
-  const auto read_within_limit = [&](u64 offset, std::span<u8> into) {
+  const auto read_within_limit = [&](u64 offset, Span<u8> into) {
     const u64 count = input.read(offset, into);
     total += count;
     if (total > max_proof_bytes) too_large();

@@ -1,5 +1,7 @@
 #include "io/text.hpp"
 
+#include "support/message.hpp"
+
 #include <algorithm>
 #include <array>
 #include <boost/locale/utf.hpp>
@@ -7,8 +9,6 @@
 #include <cstdio>
 #include <locale>
 #include <utility>
-
-#include "merklize/error.hpp"
 
 namespace merklize::io {
 namespace {

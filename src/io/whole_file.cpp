@@ -11,7 +11,7 @@
 #include <random>
 
 #include "io/descriptor.hpp"
-#include "merklize/error.hpp"
+#include "support/message.hpp"
 
 namespace merklize::io {
 namespace {

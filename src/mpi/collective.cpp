@@ -2,11 +2,11 @@
 #include <climits>
 #include <numeric>
 
-#include "core/checks.hpp"
-#include "core/frontier.hpp"
-#include "merklize/error.hpp"
 #include "merklize/mpi.hpp"
 #include "mpi/wire.hpp"
+#include "proof/shard.hpp"
+#include "rules/leaves.hpp"
+#include "support/message.hpp"
 
 namespace merklize::mpi {
 namespace {
@@ -51,10 +51,8 @@ std::vector<Bytes> gather_all(MPI_Comm ranks, ByteView own) {
 
 /// Compares hashes, so that no key is sent.
 void check_agreement(MPI_Comm ranks, const Scheme& scheme, const std::vector<u64>& numbers, std::string_view what) {
-  Bytes terms = {static_cast<u8>(scheme.format), static_cast<u8>(scheme.hash.id), static_cast<u8>(scheme.prehashed),
-                 static_cast<u8>(scheme.sorted_pairs)};
-  put(terms, scheme.cap_height);
-  if (scheme.hash.key) put(terms, *scheme.hash.key);
+  Bytes terms;
+  put(terms, scheme);
   for (const u64 number : numbers) put(terms, number);
   const std::vector<Bytes> each = gather_all(ranks, digest_of(Hash::blake3, terms));
   const auto other = std::ranges::find_if(each, [&](const Bytes& digest) { return digest != each[0]; });
@@ -73,7 +71,7 @@ void check_thread_level(const Device& device) {
 }
 
 Input slice(const Input& input, u64 start, u64 bytes) {
-  Input part{[&input, start](u64 offset, std::span<u8> into) { return input.read(start + offset, into); }, bytes};
+  Input part{[&input, start](u64 offset, Span<u8> into) { return input.read(start + offset, into); }, bytes};
   if (input.lend)
     part.lend = [&input, start](u64 offset, u64 count, const auto& use) {
       return input.lend(start + offset, count, use);
@@ -81,34 +79,9 @@ Input slice(const Input& input, u64 start, u64 bytes) {
   return part;
 }
 
-}  // namespace
-
-void together(MPI_Comm ranks, const std::function<void()>& work) {
-  // A failure is one byte for its kind, and then its message.
-  std::string failure;
-  try {
-    work();
-  } catch (const std::exception& error) {
-    failure = concat(dynamic_cast<const InvalidArgument*>(&error) == nullptr ? "f" : "a", "rank ", rank_in(ranks), ": ",
-                     error.what());
-  } catch (...) {
-    failure = concat("frank ", rank_in(ranks), " threw something that is no exception");
-  }
-  for (const Bytes& told : gather_all(ranks, Bytes(failure.begin(), failure.end()))) {
-    if (!told.empty()) throw RankError({told.begin() + 1, told.end()}, told[0] == 'a');
-  }
-}
-
-int gpu_for_rank(MPI_Comm ranks, int gpus) {
-  MPI_Comm machine = MPI_COMM_NULL;
-  check(MPI_Comm_split_type(ranks, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine));
-  const int rank = rank_in(machine);
-  check(MPI_Comm_free(&machine));
-  return rank % std::max(gpus, 1);
-}
-
-Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, std::span<const Shard> own_shards) {
-  check_agreement(ranks, scheme, {leaves}, "the scheme or the number of leaves");
+/// The ranks agree on the scheme and on the size, which is a count of leaves or a shape.
+template <class Size>
+Committed merge_all(MPI_Comm ranks, const Scheme& scheme, const Size& size, Span<const Shard> own_shards) {
   Bytes own;
   together(ranks, [&] {
     for (const Shard& shard : own_shards) {
@@ -123,9 +96,49 @@ Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, std::span<cons
     for (ByteView rest : each) {
       while (!rest.empty()) shards.push_back(take_shard(rest, scheme));
     }
-    merged = merklize::merge(scheme, leaves, shards);
+    merged = merklize::merge(scheme, size, shards);
   });
   return merged;
+}
+
+}  // namespace
+
+void together(MPI_Comm ranks, const std::function<void()>& work) {
+  Bytes own;
+  try {
+    work();
+  } catch (const std::exception& error) {
+    put(own, Failure{concat("rank ", rank_in(ranks), ": ", error.what()),
+                     dynamic_cast<const InvalidArgument*>(&error) != nullptr});
+  } catch (...) {
+    put(own, Failure{concat("rank ", rank_in(ranks), " threw something that is no exception"), false});
+  }
+  for (ByteView told : gather_all(ranks, own)) {
+    if (told.empty()) continue;
+    const Failure failure = take_failure(told);
+    throw RankError(failure.message, failure.is_bad_argument);
+  }
+}
+
+int gpu_for_rank(MPI_Comm ranks, int gpus) {
+  MPI_Comm machine = MPI_COMM_NULL;
+  check(MPI_Comm_split_type(ranks, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine));
+  const int rank = rank_in(machine);
+  check(MPI_Comm_free(&machine));
+  return rank % std::max(gpus, 1);
+}
+
+Committed merge(MPI_Comm ranks, const Scheme& scheme, u64 leaves, Span<const Shard> own_shards) {
+  check_agreement(ranks, scheme, {leaves}, "the scheme or the number of leaves");
+  return merge_all(ranks, scheme, leaves, own_shards);
+}
+
+Committed merge(MPI_Comm ranks, const Scheme& scheme, const Shape& shape, Span<const Shard> own_shards) {
+  std::vector<u64> sizes;
+  for (const auto& [rows, row_bytes, missing_bytes] : shape)
+    sizes.insert(sizes.end(), {rows, row_bytes, missing_bytes});
+  check_agreement(ranks, scheme, sizes, "the scheme or the shape");
+  return merge_all(ranks, scheme, shape, own_shards);
 }
 
 Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Input& input,
@@ -141,7 +154,9 @@ Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Inp
     check_thread_level(device);
     if (!input.size || options.leaf_bytes == 0)
       refuse("ranks can share only an input with a size, in leaves of at least a byte");
-    leaves = check_chunks(scheme, bytes, options.leaf_bytes, options.positions);
+    check_streams(scheme);
+    leaves = geometry_of(scheme, Shape{shape_of_chunks(bytes, options.leaf_bytes)}).leaves;
+    for (const u64 position : options.positions) check_position(position, leaves);
     const auto shares = split(scheme, leaves, static_cast<unsigned>(size_of(ranks)));
     for (const LeafRange& range : shares[static_cast<std::size_t>(rank_in(ranks))]) {
       const u64 start = range.first * options.leaf_bytes;

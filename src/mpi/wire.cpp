@@ -31,6 +31,24 @@ void put(Bytes& to, ByteView bytes) {
   to.insert(to.end(), bytes.begin(), bytes.end());
 }
 
+void put(Bytes& to, const Failure& failure) {
+  put(to, Bytes(failure.message.begin(), failure.message.end()));
+  put(to, failure.is_bad_argument ? 1 : 0);
+}
+
+// The bindings name every field, so that a new one does not compile until it is put here too.
+void put(Bytes& to, const Scheme& scheme) {
+  const auto& [format, hash, prehashed, cap_height, sorted_pairs, partition_bytes, lift, order, is_subtree] = scheme;
+  const auto& [id, key, mask, user] = hash;
+  const std::string_view name = user ? hash.info().name : "";
+  const auto put_numbers = [&](auto... numbers) { (put(to, static_cast<u64>(numbers)), ...); };
+  put_numbers(format, id, prehashed, cap_height, sorted_pairs, partition_bytes, order == LeafOrder::by_digest,
+              is_subtree, lift.has_value(), lift.value_or(0), mask.has_value());
+  if (mask) put_numbers(mask->end, mask->kept_bytes);
+  put(to, key ? ByteView(*key) : ByteView());
+  put(to, Bytes(name.begin(), name.end()));
+}
+
 void put(Bytes& to, const Shard& shard) {
   put(to, shard.range.first);
   put(to, shard.range.count);
@@ -43,6 +61,11 @@ void put(Bytes& to, const Shard& shard) {
     put(to, shard.opening->leaves.at(i));
   }
   put(to, shard.opening->siblings);
+}
+
+Failure take_failure(ByteView& from) {
+  const Bytes message = take_bytes(from);
+  return {{message.begin(), message.end()}, take_number(from) != 0};
 }
 
 Shard take_shard(ByteView& from, const Scheme& scheme) {

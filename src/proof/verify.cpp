@@ -87,6 +87,12 @@ bool has_depth(const Geometry& geometry, u64 siblings) {
 
 }  // namespace
 
+void check_commitment(const Commitment& commitment) {
+  check_call(commitment, false);
+  // The length of a cap follows from the shape. A shape that no tree has is left for a verdict.
+  if (!commitment.shape.empty()) static_cast<void>(judge(commitment, 0, [](auto, auto) { return Claim::nothing; }));
+}
+
 Verdict verify(const Commitment& commitment, const Proof& proof) {
   const Scheme& scheme = commitment.scheme;
   check_call(commitment, scheme.rules().needs == Needs::count);

@@ -153,8 +153,11 @@ class Lists(CommandTest):
         for reading in (["--input", "lines"], ["--input", "lines", "--sort-leaves"]):
             self.call(*rules, *reading, input=b"a\n" + b"x" * 64)
             self.fails(2, "inner node", *rules, *reading, input=b"a\nb\n" + b"x" * 64)
-        self.fails(2, "inner node", *rules, "--input", "chunks", "--leaf-size", 64, input=bytes(3 << 22))
-        self.fails(2, "inner node", *rules, "--input", "chunks", input=bytes((3 << 22) + 64))
+        chunks, half = ["--input", "chunks"], bytes(12) + b"x" * 20
+        self.call(*rules, *chunks, "--leaf-size", 64, input=half * (3 << 17))
+        for leaf in (half + bytes(11) + b"x" * 21, b"x" + half[1:] + half):
+            self.fails(2, "inner node", *rules, *chunks, "--leaf-size", 64, input=half * ((3 << 17) - 2) + leaf)
+            self.fails(2, "inner node", *rules, *chunks, input=bytes(3 << 22) + leaf)
 
     def test_names_in_any_script_and_case(self):
         text = f"Адрес,\tСумма\n{CLEAN}".encode()

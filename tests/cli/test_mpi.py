@@ -49,6 +49,11 @@ class Ranks(CommandTest):
             self.assertEqual((done.returncode, done.stdout), (2, ""), done.stderr)
             self.assertIn("ranks 0 and 1 differ in the size or the contents", done.stderr)
 
+    def test_ranks_that_differ_in_their_mask(self):
+        words = ["root", "--scheme", "plain", self.write("data", bytes(9000)), "--mask"]
+        self.assertEqual(self.launch([2, *words, "last:20"]).stdout, self.output(*words, "last:20"))
+        self.assertIn("differ in the scheme", self.launch([1, *words, "last:20"], [1, *words, "first:20"]).stderr)
+
     def test_a_list_is_not_taken_for_bytes(self):
         self.write("list", "ab" * 32)
         for rules in (["--prehashed"], ["--scheme", "plain", "--sort-pairs"]):

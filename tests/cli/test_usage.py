@@ -26,6 +26,11 @@ REFUSED = {
     "root --sort-pairs data": "sorted pairs",
     "root --sort-leaves data": "only with --scheme plain",
     "root --keep-order data": "only with --scheme openzeppelin",
+    "root --mask first:20 data": "does not take a mask",
+    "root --scheme plain --mask middle:20 data": "first:N or last:N",
+    "root --scheme plain --mask first:4294967316 data": "first:N or last:N",
+    "root --scheme plain --mask first:15 data": "from 16 to 32",
+    "root --scheme plain --mask last:20 --sort-pairs --input chunks data": "a mask with sorted pairs",
     "root --lift 4 data": "a lift",
     "root --scheme winterfell --partition-size 0 data": "from 1",
     "root --leaf-size 0 data": "from 1",
@@ -102,6 +107,10 @@ class Usage(CommandTest):
         for command in ("root", "prove", "verify", "hash", "info"):
             self.assertIn(f"Examples:\n  merklize {command}", self.output(command, "--help"))
         self.assertRegex(self.output("--version"), r"^merklize \d+\.\d+\.\d+\n$")
+
+    def test_hash_offers_only_hashes_that_bind_a_length(self):
+        self.assertNotRegex(self.output("hash", "--help"), "keccak-u64|poseidon2")
+        self.assertIn("blake2s-7r", self.output("hash", "--help"))
 
     def test_info(self):
         self.assertRegex(self.output("info"), r"(?s)^cpu: \d+ threads.*\ngpu.*schemes: counted.*hashes: blake3")

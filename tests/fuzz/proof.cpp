@@ -8,6 +8,7 @@
 #include "io/proof_file.hpp"
 #include "merklize/cpu.hpp"
 #include "merklize/verify.hpp"
+#include "support/message.hpp"
 
 namespace merklize {
 namespace {
@@ -29,7 +30,7 @@ std::vector<Truth> make_truths() {
       {Scheme::plonky3(Hash::keccak_u64, 1), {rows(3, 1), rows(5, 2)}},
       {Scheme::winterfell(Hash::blake3, 2), {rows(8, 3)}},
       {Scheme::stwo(3), {rows(8, 4), rows(2, 4)}},
-      {Scheme::openzeppelin(), {rows(6, 2)}},
+      {Scheme::openzeppelin(LeafOrder::as_given), {rows(6, 2)}},
       {Scheme::rfc6962().with_prehashed_leaves(), {rows(5, 32)}},
   };
   const char* seeds = std::getenv("MERKLIZE_FUZZ_SEEDS");  // NOLINT(concurrency-mt-unsafe)

@@ -1,7 +1,7 @@
 // `verify --file`: that the leaves of a valid proof are a file's.
 #pragma once
 
-#include "cli/request.hpp"
+#include "cli/reading.hpp"
 #include "merklize/proof.hpp"
 
 namespace merklize::cli {

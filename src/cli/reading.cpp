@@ -1,10 +1,10 @@
-#include "cli/request.hpp"
+#include "cli/reading.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "cli/key_file.hpp"
 #include "io/text.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -28,6 +28,19 @@ MatrixFile parse_matrix(const std::string& text) {
   return {text.substr(0, colon), row_bytes};
 }
 
+void check_csv_options(const io::CsvOptions& options) {
+  if (options.columns.empty()) {
+    if (options.is_all_strings() && !options.has_header)
+      refuse("every type is string, so a header looks like data: pass --header or --no-header");
+    return;
+  }
+  if (options.has_header == false) refuse("--columns takes names from the header, so it cannot go with --no-header");
+  if (options.columns.size() != options.types.size()) {
+    refuse("--columns has ", options.columns.size(), " names, but --types has ", options.types.size(), " types");
+  }
+  if (std::ranges::count(options.columns, "") > 0) refuse("--columns has an empty name");
+}
+
 io::CsvOptions parse_csv_options(const Arguments& arguments, const Scheme& scheme) {
   if (!arguments.has("scheme"))
     refuse("--input csv needs an explicit --scheme: for a Solidity contract, that is usually openzeppelin");
@@ -39,26 +52,13 @@ io::CsvOptions parse_csv_options(const Arguments& arguments, const Scheme& schem
     refuse("a prehashed leaf in a CSV is one bytes32");
   if (const auto columns = arguments.text("columns")) options.columns = io::split(*columns, ',');
   if (arguments.has("header") || arguments.has("no-header")) options.has_header = arguments.has("header");
-  io::check_csv_options(options);
+  check_csv_options(options);
   return options;
 }
 
 }  // namespace
 
 Option leaf_size_option() { return {"leaf-size", "BYTES", "of a chunk: 1024, or a digest's size when prehashed"}; }
-Option index_option() { return {"index", "I[,J...]", "these leaves in one proof, counted from 0 in the input", true}; }
-
-OptionGroup rules_options() {
-  return {"Rules, on which builder and verifier must agree",
-          {{"scheme", "NAME", names_in(all_presets) + ". By default counted"},
-           {"hash", "NAME", names_in(all_hashes) + ". By default blake3, or the scheme's only one"},
-           key_file_option(),
-           {"prehashed", nullptr, "the leaves are digests already"},
-           {"cap-height", "N", "commit to the layer N below the root (plain, plonky3)"},
-           {"sort-pairs", nullptr, "hash the smaller child first (plain)"},
-           {"partition-size", "BYTES", "hash rows in pieces of this size (winterfell)"},
-           {"lift", "LOG_HEIGHT", "make the tree this tall (stwo)"}}};
-}
 
 OptionGroup reading_options() {
   return {"Reading",
@@ -73,44 +73,6 @@ OptionGroup reading_options() {
            {"keep-order", nullptr, "do not order the leaves by digest (openzeppelin)"}}};
 }
 
-Bytes parse_hex_option(std::string_view name, std::string_view text) try {
-  text = io::trim(text);
-  io::remove_hex_prefix(text);
-  return io::parse_hex_digits(text);
-} catch (const InvalidArgument& error) {
-  refuse("--", name, " takes hex, but ", error.what());
-}
-
-HashFunction parse_hash(const Arguments& arguments, Hash otherwise, const std::optional<Key>& key) {
-  HashFunction function = otherwise;
-  if (const auto name = arguments.text("hash")) {
-    const std::optional<Hash> hash = hash_named(*name);
-    if (!hash) refuse("there is no hash ", io::quote(*name), ": there are ", names_in(all_hashes));
-    function.id = *hash;
-  }
-  function.key = key;
-  return function;
-}
-
-Scheme parse_scheme(const Arguments& arguments) { return parse_scheme(arguments, read_key(arguments)); }
-
-Scheme parse_scheme(const Arguments& arguments, const std::optional<Key>& key) {
-  const std::string name = arguments.text("scheme").value_or("counted");
-  const std::optional<Format> format = format_named(name);
-  if (!format) refuse("there is no scheme ", io::quote(name), ": there are ", names_in(all_presets));
-  arguments.allow("cap-height", preset(*format).caps != Caps::none,
-                  concat("does not go with the ", name, " scheme, which has no caps"));
-  Scheme scheme{.format = *format,
-                .hash = parse_hash(arguments, default_hash(*format), key),
-                .prehashed = arguments.has("prehashed"),
-                .cap_height = static_cast<unsigned>(arguments.number("cap-height", 0, 64).value_or(0)),
-                .sorted_pairs = arguments.has("sort-pairs"),
-                .partition_bytes = arguments.number("partition-size", 1).value_or(0)};
-  if (const auto lift = arguments.number("lift", 1, 63)) scheme.lift = static_cast<unsigned>(*lift);
-  check_scheme(scheme);
-  return scheme;
-}
-
 Reading parse_reading(const Arguments& arguments, const Scheme& scheme, Purpose purpose) {
   Reading reading{parse_input_kind(arguments)};
   const bool is_csv = reading.input == InputKind::csv;
@@ -120,8 +82,6 @@ Reading parse_reading(const Arguments& arguments, const Scheme& scheme, Purpose 
   for (const char* name : {"input", "leaf-size"})
     arguments.allow(name, !arguments.has("matrix"), "does not go with --matrix, which gives its own rows");
   arguments.allow("leaf-size", reading.input == InputKind::chunks, "goes only with --input chunks");
-  arguments.allow("sort-leaves", scheme.format == Format::plain, "goes only with --scheme plain");
-  arguments.allow("keep-order", is_openzeppelin, "goes only with --scheme openzeppelin");
   if (is_openzeppelin && !is_csv && !(scheme.prehashed && arguments.has("input"))) {
     refuse("the openzeppelin scheme needs --input csv and --types, or --prehashed and an --input such as hex");
   }
@@ -136,42 +96,9 @@ Reading parse_reading(const Arguments& arguments, const Scheme& scheme, Purpose 
   if (std::ranges::count(reading.matrices, "-", &MatrixFile::path) > 1)
     refuse("only one matrix can come from standard input");
   if (is_csv) reading.csv = parse_csv_options(arguments, scheme);
-  reading.sorts_leaves = is_openzeppelin ? !arguments.has("keep-order") : arguments.has("sort-leaves");
   if (purpose == Purpose::check_saved_root) reading.doubts = reading.csv.doubts = io::Doubts::allowed;
   reading.presumes_raw_digests = scheme.prehashed && !arguments.has("input") && purpose != Purpose::check_saved_root;
   return reading;
-}
-
-std::vector<u64> parse_indices(const Arguments& arguments) {
-  std::vector<u64> indices;
-  for (const std::string& list : arguments.texts("index")) {
-    for (const std::string& text : io::split(list, ',')) {
-      const std::optional<u64> index = io::parse_u64(text);
-      if (!index) refuse("--index takes whole numbers from 0, joined by commas, not ", io::quote(text));
-      indices.push_back(*index);
-    }
-  }
-  return indices;
-}
-
-Shape parse_shape(std::string_view text) {
-  Shape shape;
-  for (const std::string& matrix : io::split(text, ',')) {
-    const std::vector<std::string> sizes = io::split(matrix, 'x');
-    const std::optional<u64> rows = io::parse_u64(sizes.front());
-    const std::optional<u64> row_bytes = io::parse_u64(sizes.back());
-    if (sizes.size() != 2 || !rows || !row_bytes || *row_bytes > max_leaf_bytes)
-      refuse("--shape takes ROWSxROW_BYTES for each matrix, joined by commas, not ", io::quote(matrix));
-    shape.push_back({*rows, *row_bytes});
-  }
-  return shape;
-}
-
-std::string describe_shape(const Shape& shape) {
-  if (!std::ranges::all_of(shape, &MatrixShape::is_rectangular)) return "";
-  std::string text;
-  for (const MatrixShape& matrix : shape) text += concat(text.empty() ? "" : ",", matrix.rows, "x", matrix.row_bytes);
-  return text;
 }
 
 }  // namespace merklize::cli

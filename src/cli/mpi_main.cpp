@@ -5,10 +5,13 @@
 
 #include "cli/command.hpp"
 #include "cli/devices.hpp"
+#include "cli/files.hpp"
+#include "cli/indices.hpp"
 #include "cli/leaves.hpp"
-#include "core/frontier.hpp"
+#include "cli/rules.hpp"
 #include "io/proof_file.hpp"
 #include "merklize/mpi.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -24,9 +27,9 @@ int own_rank() {
 
 bool is_first_rank() { return own_rank() == 0; }
 
-Scheme parse_scheme_that_splits(const Arguments& arguments) {
+Scheme parse_scheme_that_streams(const Arguments& arguments) {
   const Scheme scheme = parse_scheme(arguments);
-  check_splits(scheme);
+  if (!scheme.rules().streams) refuse("a ", scheme.rules().name, " tree is built whole, not in a stream or in shards");
   return scheme;
 }
 
@@ -57,7 +60,7 @@ void check_same_file(const Input& input, const std::string& path) {
 class Job {
  public:
   explicit Job(const Arguments& arguments)
-      : scheme(parse_scheme_that_splits(arguments)),
+      : scheme(parse_scheme_that_streams(arguments)),
         reading(parse_reading(arguments, scheme)),
         options{reading.leaf_bytes, parse_indices(arguments)},
         path(arguments.only_operand()),

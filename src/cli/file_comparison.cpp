@@ -1,10 +1,12 @@
-#include "cli/same_leaves.hpp"
+#include "cli/file_comparison.hpp"
 
 #include <algorithm>
 #include <set>
 
+#include "cli/files.hpp"
 #include "cli/leaves.hpp"
 #include "io/text.hpp"
+#include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
@@ -75,7 +77,7 @@ std::optional<std::string> compare_with_matrices(const Commitment& commitment, c
 std::optional<std::string> compare_with_file(const Commitment& commitment, const Proof& proof, const std::string& path,
                                              const Reading& reading) {
   const Scheme& scheme = commitment.scheme;
-  const bool is_anywhere = reading.sorts_leaves || scheme.sorts_pairs();
+  const bool is_anywhere = scheme.leaf_order == LeafOrder::by_digest || scheme.sorts_pairs();
   if (!reading.matrices.empty() && !is_anywhere) return compare_with_matrices(commitment, proof, reading.matrices);
 
   Wanted wanted(is_anywhere);

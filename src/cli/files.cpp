@@ -1,0 +1,47 @@
+#include "cli/files.hpp"
+
+#include "io/text.hpp"
+#include "support/message.hpp"
+
+namespace merklize::cli {
+
+std::vector<std::string> input_names(const Arguments& arguments) {
+  if (!arguments.has("matrix"))
+    return arguments.operands().empty() ? std::vector<std::string>{"-"} : arguments.operands();
+  arguments.allow("matrix", arguments.operands().empty(), "takes the place of FILE");
+  std::string name;
+  for (const std::string& matrix : arguments.texts("matrix")) name += concat(name.empty() ? "" : " ", matrix);
+  return {name};
+}
+
+std::string name_of_file(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work) try {
+  work(io::InputFile(path));
+} catch (const InvalidArgument& error) {
+  refuse(name_of_file(path), ": ", error.what());
+}
+
+Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
+                     const std::function<void(const std::string&)>& work) {
+  Status status = Status::done;
+  for (const std::string& path : paths) {
+    try {
+      work(path);
+    } catch (const InvalidArgument& error) {
+      status = report(error);
+    }
+    output.flush();
+  }
+  return status;
+}
+
+std::pair<std::string, std::string> listing_around(const std::string& name) {
+  return listing_around(name, io::escape(name));
+}
+
+std::pair<std::string, std::string> listing_around(const std::string& name, const std::string& escaped) {
+  return {escaped == name ? "" : "\\", concat("  ", escaped, "\n")};
+}
+
+}  // namespace merklize::cli

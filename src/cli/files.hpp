@@ -1,0 +1,27 @@
+// The files that a command names: which they are, opening them, and listing them.
+#pragma once
+
+#include "cli/command.hpp"
+#include "io/input.hpp"
+
+namespace merklize::cli {
+
+/// The files that a command reads. With matrices, that is one name for them all.
+std::vector<std::string> input_names(const Arguments& arguments);
+
+/// A file's name in a message.
+std::string name_of_file(const std::string& path);
+
+/// Opens `path` for `work`, and puts its name before any complaint about it.
+void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work);
+
+/// Calls `work` for each file, carrying on past one that is bad input.
+Status for_each_file(const std::vector<std::string>& paths, io::Output& output,
+                     const std::function<void(const std::string&)>& work);
+
+/// What stands before and after the hex in a line of "HEX  NAME". A name that has to be escaped puts a backslash first.
+std::pair<std::string, std::string> listing_around(const std::string& name);
+/// The same, for a name that is escaped in another way.
+std::pair<std::string, std::string> listing_around(const std::string& name, const std::string& escaped);
+
+}  // namespace merklize::cli
