@@ -162,7 +162,7 @@ Committed commit(MPI_Comm ranks, const Scheme& scheme, Device& device, const Inp
       const u64 start = range.first * options.leaf_bytes;
       shards.push_back(build_shard(scheme, device, range,
                                    slice(input, start, std::min(range.count * options.leaf_bytes, bytes - start)),
-                                   options));
+                                   options, leaves));
     }
   });
   return merge(ranks, scheme, leaves, shards);
