@@ -2,23 +2,29 @@ find_package(GTest REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 merklize_add_program(merklize-tests
-  c_api_test.cpp hash_test.cpp pitfall_test.cpp stream_test.cpp tree_test.cpp verify_test.cpp
-  support/allocations.cpp support/backend.cpp support/oracle.cpp support/sample.cpp)
+  batches_test.cpp c_api_test.cpp hash_test.cpp misuse_test.cpp own_hash_test.cpp pitfall_test.cpp schedule_test.cpp
+  stream_test.cpp tree_test.cpp verify_test.cpp
+  support/allocations.cpp support/backend.cpp support/emulator.cpp support/oracle.cpp support/sample.cpp)
 target_include_directories(merklize-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(merklize-tests PRIVATE merklize::c merklize::cpu GTest::gtest_main OpenSSL::Crypto)
+target_link_libraries(merklize-tests PRIVATE merklize::c merklize::cpu merklize::own_hashes merklize_schedule
+                                             GTest::gtest_main OpenSSL::Crypto)
 # Optimising the tests' own code takes longer than it saves.
 target_compile_options(merklize-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
+set_target_properties(merklize-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 merklize_use_gpu(merklize-tests)
 if(MERKLIZE_HAS_GPU)
-  target_sources(merklize-tests PRIVATE gpu_test.cpp own_kernel.cu support/gpu_backend.cpp)
+  target_sources(merklize-tests PRIVATE gpu_context_test.cpp gpu_memory_test.cpp gpu_test.cpp own_kernel.cu
+                                        support/busy_stream.cu support/cuda_spy.cpp support/gpu_backend.cpp)
+  foreach(call IN ITEMS MallocHost Malloc MallocAsync MallocFromPoolAsync FreeHost Free FreeAsync DeviceGetAttribute
+                        FuncGetAttributes LaunchKernelExC)
+    target_link_options(merklize-tests PRIVATE LINKER:--wrap=cuda${call})
+  endforeach()
   add_library(merklize-manual OBJECT manual.cpp)
   merklize_configure(merklize-manual)
   merklize_use_gpu(merklize-manual)
 endif()
 
-add_test(NAME hash.wrong_words COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -DWRONG_WORDS
-                                       -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/wrong_words.cpp)
-set_tests_properties(hash.wrong_words PROPERTIES PASS_REGULAR_EXPRESSION "words must be the hash's own")
+include(Compiler.cmake)
 
 include(GoogleTest)
 gtest_discover_tests(merklize-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
@@ -32,7 +38,10 @@ foreach(suite IN ITEMS descriptors doubts dump files hostile keys lists manual m
                        ENVIRONMENT "MERKLIZE=$<TARGET_FILE:merklize>;MERKLIZE_SANITIZE=${MERKLIZE_SANITIZE}")
 endforeach()
 
+add_test(NAME includes COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/check_includes.py)
+
 add_test(NAME example.c COMMAND example-c)
+add_test(NAME example.own_hash COMMAND example-own-hash)
 if(MERKLIZE_HAS_GPU)
   foreach(example IN ITEMS commit fri grind)
     add_test(NAME example.${example}

@@ -1,6 +1,4 @@
 // What only the GPU builder has: streams, graphs, kinds of memory, and launches that depend on the card's size.
-#include "merklize/gpu.hpp"
-
 #include <atomic>
 #include <bit>
 #include <thread>
@@ -8,57 +6,11 @@
 #include "merklize/cpu.hpp"
 #include "merklize/verify.hpp"
 #include "own_kernel.hpp"
-#include "runtime/errors.hpp"
-#include "runtime/pointers.hpp"
+#include "support/cuda.hpp"
 #include "support/sample.hpp"
 
 namespace merklize::test {
 namespace {
-
-void ok(cudaError_t status) { gpu::check(status, "testing"); }
-
-class OwnStream {
- public:
-  OwnStream() { ok(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
-  OwnStream(const OwnStream&) = delete;
-  OwnStream& operator=(const OwnStream&) = delete;
-  ~OwnStream() { cudaStreamDestroy(stream_); }
-
-  [[nodiscard]] cudaStream_t get() const { return stream_; }
-
- private:
-  cudaStream_t stream_ = nullptr;
-};
-
-using Graph = std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)>;
-
-/// In the strictest mode, in which an allocation or a wait is an error.
-Graph capture(cudaStream_t stream, const std::function<void()>& enqueue) {
-  ok(cudaDeviceSynchronize());
-  ok(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  enqueue();
-  cudaGraph_t graph = nullptr;
-  ok(cudaStreamEndCapture(stream, &graph));
-  return {graph, cudaGraphDestroy};
-}
-
-u64 free_memory() {
-  ok(cudaDeviceSynchronize());
-  std::size_t free = 0;
-  std::size_t total = 0;
-  ok(cudaMemGetInfo(&free, &total));
-  return free;
-}
-
-/// What this process holds in the pool that the library allocates from. Other processes on the card do not count.
-u64 pooled_memory() {
-  ok(cudaDeviceSynchronize());
-  cudaMemPool_t pool = nullptr;
-  ok(cudaDeviceGetDefaultMemPool(&pool, 0));
-  u64 bytes = 0;
-  ok(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &bytes));
-  return bytes;
-}
 
 class Gpu : public OnGpu {
  protected:
@@ -130,6 +82,10 @@ TEST_F(Gpu, WideLaunchesOfEveryKernel) {
       return std::vector{Matrix::row_major(p, rows - 1, 3), Matrix::row_major(p, rows / 2, 5),
                          Matrix::row_major(p, rows / 64, 7)};
     });
+    check(Scheme::plain(), [](const u32* p) {
+      return std::vector{Matrix::row_major(p, 4 * rows, 4).bit_reversed().rows_per_leaf(4),
+                         Matrix::column_major(p, rows, 5).encoded_as(Encoding::mersenne31)};
+    });
     check(Scheme::plonky3(), [](const u32* p) {
       return std::vector{Matrix::column_major(p, rows, 3).bit_reversed(),
                          Matrix::column_major(p, rows / 2, 17).bit_reversed()};
@@ -180,7 +136,7 @@ TEST_F(Gpu, AGraphBuildsAndOpensAgainOnNewData) {
 
 TEST_F(Gpu, LaunchesDoNotGrowWithTheNumberOfTrees) {
   const OwnStream stream;
-  const Matrix leaves = Matrix::row_major(backend().poisoned(u64{32} << 12).data(), 1 << 12, 32);
+  const Matrix leaves = Matrix::row_major(backend().poisoned(u64{64} << 12).data(), 1 << 12, 32).repeated_every(32);
   const Buffer nodes = backend().poisoned(Plan(Scheme::counted(), shape_of(leaves), {.trees = 1000}).node_bytes());
   const auto launches = [&](u64 trees) {
     const Graph graph = capture(stream.get(), [&] {
@@ -233,8 +189,10 @@ TEST_F(Gpu, BuildsKeepTheirPlaceInTheStream) {
   const gpu::DeviceBuffer roots(u64{1000} * 32, stream.get());
   Bytes expected;
   std::array<Bytes, 3> known;
-  for (u8 fill = 0; fill < 3; ++fill)
-    known[fill] = cpu::Tree(Scheme::counted(), Matrix::chunks(Bytes(bytes, fill), 256)).commitment().root;
+  for (u8 fill = 0; fill < 3; ++fill) {
+    const Bytes filled(bytes, fill);
+    known[fill] = cpu::Tree(Scheme::counted(), Matrix::chunks(filled, 256)).commitment().root;
+  }
   for (u64 round = 0; round < 1000; ++round) {
     ok(cudaMemsetAsync(slow.data(), static_cast<int>(round % 3), slow.size(), stream.get()));
     gpu::build_async(plan, leaves, nodes, {}, stream.get());
@@ -262,35 +220,30 @@ TEST_F(Gpu, ThreadsOnTheirOwnStreamsShareNothing) {
   EXPECT_EQ(right, 8 * 50);
 }
 
-TEST_F(Gpu, TenThousandBuildsLeakNothing) {
-  const OwnStream stream;
-  const Matrix leaves = packed_rows(random_, 5, 32).place(backend());
-  ok(cudaDeviceSynchronize());
-  const auto build = [&] { return gpu::Tree(Scheme::plain(), leaves, stream.get()); };
-  const Commitment first = build().commitment();
-  const u64 before = pooled_memory();
-  {
-    const gpu::Tree held = build();
-    EXPECT_GT(pooled_memory(), before);
-  }
-  for (int round = 0; round < 10'000; ++round) build();
-  EXPECT_EQ(build().commitment(), first);
-  EXPECT_EQ(pooled_memory(), before);
+TEST_F(Gpu, ARaggedRowOutsideItsViewIsNotHashedAndFailsTheTree) {
+  const auto ragged = [&](const Bytes& beyond, u64 end) {
+    return Matrix::ragged({backend().put(Bytes(16, 1) + beyond).data(), 16}, backend().put_all<const u64>({0, 8, end}));
+  };
+  EXPECT_EQ(Built(backend(), Scheme::plain(), {ragged(Bytes(32, 0x5e), 48)}).commitment(),
+            Built(backend(), Scheme::plain(), {ragged({}, 8)}).commitment());
+  const gpu::Tree tree(Scheme::plain(), ragged(Bytes(32, 0x5e), 48), cudaStreamLegacy);
+  EXPECT_REFUSED(tree.commitment(), "ragged row 1");
+  EXPECT_REFUSED(tree.open({0}), "ragged row 1");
+  EXPECT_EQ(gpu::Tree(Scheme::plain(), ragged({}, 16), cudaStreamLegacy).open({1}).leaves[0], Bytes(8, 1));
 }
 
-TEST_F(Gpu, ATreeLargerThanTheCardIsRefusedAndTheNextBuildWorks) {
+TEST_F(Gpu, BatchesCanBeCaptured) {
   const OwnStream stream;
-  const Sample sample = simple_sample(random_, Scheme::counted(), 5);
-  const Matrix leaves = sample.place(backend())[0];
-  const Matrix huge = Matrix::strided(static_cast<const u8*>(leaves.data), u64{1} << 36, 20, 0, 1);
-  try {
-    const gpu::Tree tree(Scheme::counted(), huge, stream.get());
-    ADD_FAILURE() << "a tree of 4 TiB was built";
-  } catch (const OutOfDeviceMemory& error) {
-    EXPECT_TRUE(mentions(error.what(), "out of memory while allocating 4398046511104 bytes"));
-  }
-  ok(cudaDeviceSynchronize());
-  EXPECT_EQ(gpu::Tree(Scheme::counted(), leaves, stream.get()).commitment().root, sample.oracle().root());
+  const Built built(backend(), {Scheme::plain(), {packed_rows(random_, 300, 100), packed_rows(random_, 300, 60)}});
+  ColumnBatches batches(built.plan);
+  const Buffer states = backend().poisoned(batches.state_bytes());
+  const Buffer nodes = backend().poisoned(built.plan.node_bytes());
+  const auto enqueue = [&] {
+    for (const unsigned matrix : {0, 1}) gpu::absorb_async(batches, {built.sources[matrix], 0, matrix}, states, nodes, stream.get());
+    gpu::build_async(batches, {}, nodes, stream.get());
+  };
+  run_graph(capture(stream.get(), enqueue), stream.get());
+  EXPECT_TRUE(backend().get(nodes) == backend().get(built.nodes));
 }
 
 TEST_F(Gpu, MissingCodeNamesTheCardAndTheCure) {

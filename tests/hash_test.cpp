@@ -1,8 +1,8 @@
 // The hashes against OpenSSL and published values, and every way of calling them against each other.
 #include <openssl/evp.h>
 
-#include "hashes/all.hpp"
 #include "merklize/stream.hpp"
+#include "rules/hashes.hpp"
 #include "support/sample.hpp"
 
 namespace merklize::test {
@@ -23,29 +23,21 @@ Bytes from_openssl(const char* name, ByteView message, u64 output_bytes) {
 
 /// Through the incremental hasher, in random pieces.
 Bytes in_pieces(const HashFunction& function, ByteView message, u64 output_bytes, Random& random) {
-  return with_hash(function, [&]<class H>(const H& hash) {
-    hash::Hasher hasher(hash);
-    while (!message.empty()) {
-      const u64 piece = std::min<u64>(message.size(), random.below(random.pick<u64>({3, 200, 5000})));
-      hasher.update(message.data(), piece);
-      message = message.subspan(piece);
-    }
-    Bytes bytes(output_bytes);
-    auto output = hasher.output();
-    if constexpr (H::extendable) {
-      hash::squeeze(output, bytes.data(), bytes.size());
-    } else {
-      const auto digest = output.digest();
-      std::memcpy(bytes.data(), &digest, sizeof digest);
-    }
-    return bytes;
-  });
+  const auto hasher = host_table_of(function).start_message(function);
+  while (!message.empty()) {
+    const u64 piece = std::min<u64>(message.size(), random.below(random.pick<u64>({3, 200, 5000})));
+    hasher->update(message.first(piece));
+    message = message.subspan(piece);
+  }
+  Bytes bytes(output_bytes);
+  hasher->write_output(bytes);
+  return bytes;
 }
 
 std::vector<HashFunction> message_hashes() {
-  std::vector<HashFunction> functions = {{Hash::blake3, Key{9, 8, 7}}};
+  std::vector<HashFunction> functions = {{Hash::blake3, Key{9, 8, 7}}, HashFunction(Hash::blake3).masked(Mask::last(20))};
   for (const HashInfo& hash : all_hashes) {
-    if (hash.hash != Hash::keccak_u64) functions.emplace_back(hash.hash);
+    if (hash.binds_length) functions.emplace_back(hash.hash);
   }
   return functions;
 }
@@ -76,6 +68,17 @@ TEST(Hashes, NothingIsCutShortOrKeyedInVain) {
   EXPECT_REFUSED(check_hash(Hash::blake3, 0), "at least 1 byte");
   EXPECT_REFUSED(check_hash({Hash::blake2s_256, Key{}}, 32), "takes no key");
   EXPECT_REFUSED(digest_of(Hash::keccak_u64, {}), "does not bind the length");
+  EXPECT_REFUSED(check_hash(HashFunction(Hash::blake3).masked(Mask::first(20)), 64), "with a mask gives exactly 32");
+}
+
+TEST(Hashes, AMaskKeepsOneEndAndZeroesTheRest) {
+  const HashFunction keccak(Hash::keccak256);
+  const Bytes a = {'a'};
+  EXPECT_EQ(to_hex(digest_of(keccak.masked(Mask::first(20)), a)), "3ac225168df54212a25c1c01fd35bebfea408fda000000000000000000000000");
+  EXPECT_EQ(to_hex(digest_of(keccak.masked(Mask::last(31)), a)), "00c225168df54212a25c1c01fd35bebfea408fdac2e31ddd6f80a4bbf9a5f1cb");
+  EXPECT_REFUSED(digest_of(keccak.masked(Mask::first(15)), a), "from 16 to 32 bytes");
+  EXPECT_REFUSED(digest_of(HashFunction(Hash::blake3_192).masked(Mask::last(25)), a), "from 16 to 24 bytes");
+  EXPECT_REFUSED(check_scheme(Scheme::plain(keccak.masked(Mask::first(20))).with_sorted_pairs()), "a mask with sorted pairs");
 }
 
 class Batches : public OnEveryBackend {
@@ -109,7 +112,7 @@ TEST_P(Batches, EveryHashRowLengthAndOutputLength) {
   for (const HashFunction& function : message_hashes()) {
     for (const u64 row_bytes : {0, 1, 32, 63, 64, 128, 135, 136, 168, 1025, 40'000, 65'536}) {
       for (const u64 output_bytes : {u64{function.digest_bytes()}, u64{1}, u64{64}, u64{337}}) {
-        if (output_bytes != function.digest_bytes() && !info(function.id).extendable) continue;
+        if (output_bytes != function.digest_bytes() && (!info(function.id).extendable || function.mask)) continue;
         const u64 count = row_bytes > 2000 ? 3 : 33 + random_.below(2);
         const Stored rows = row_bytes == 0 || random_.one_in(2) ? packed_rows(random_, count, row_bytes)
                                                                 : random_layout(random_, count, row_bytes);

@@ -113,7 +113,7 @@ TEST_P(Pitfalls, AProofOfNothing) {
   for (const Scheme& scheme : {Scheme::counted(), Scheme::plain(), Scheme::openzeppelin(LeafOrder::as_given)}) {
     const Commitment commitment = build(scheme, {{1}, {2}}).commitment();
     Proof empty{.format = scheme.format, .hash = scheme.hash.id, .leaf_count = 2, .siblings = commitment.root};
-    if (scheme.rules().has_proof_flags) empty.proof_flags.emplace();
+    if (scheme.rules().has_hints) empty.proof_flags.emplace();
     EXPECT_TRUE(mentions(verify(commitment, empty).reason, "opens no leaf"));
   }
 }
@@ -168,13 +168,13 @@ TEST(Rules, OptionsGoOnlyWithTheirSchemes) {
   EXPECT_TRUE(
       refusal([] {
         check_scheme(Scheme::plain(Hash::keccak_u64));
-      }).ends_with("it takes blake3, keccak256, sha3-256, shake128, blake2b-256, blake2s-256, sha256, blake3-192"));
+      }).ends_with("it takes blake3, keccak256, sha3-256, shake128, blake2b-256, blake2s-256, sha256, blake3-192, blake2s-7r"));
   EXPECT_REFUSED(check_scheme(Scheme::counted({Hash::blake3_192, Key{}})), "takes no key");
   EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::blake3, 8).with_prehashed_leaves()),
                  "partition size with prehashed");
   const auto formats_that_take = [](void (*add)(Scheme&)) {
     std::string names;
-    for (const Preset& rules : all_presets) {
+    for (const FormatInfo& rules : all_formats) {
       Scheme scheme{rules.format, default_hash(rules.format)};
       add(scheme);
       if (!mentions(refusal([&] { check_scheme(scheme); }), "scheme does not take")) names += concat(rules.name, " ");
@@ -186,6 +186,8 @@ TEST(Rules, OptionsGoOnlyWithTheirSchemes) {
   EXPECT_EQ(formats_that_take([](Scheme& s) { s.cap_height = 1; }), "plain plonky3 ");
   EXPECT_EQ(formats_that_take([](Scheme& s) { s.sorted_pairs = true; }), "plain ");
   EXPECT_EQ(formats_that_take([](Scheme& s) { s.partition_bytes = 8; }), "winterfell ");
+  EXPECT_EQ(formats_that_take([](Scheme& s) { s.hash.mask = Mask::first(20); }), "plain ");
+  EXPECT_EQ(formats_that_take([](Scheme& s) { s.leaf_order = LeafOrder::by_digest; }), "plain openzeppelin ");
   EXPECT_EQ(formats_that_take([](Scheme& s) { s.lift = 3; }), "stwo ");
 }
 
@@ -237,7 +239,9 @@ TEST(Rules, MatricesThatContradictThemselves) {
   EXPECT_REFUSED(Matrix::row_major(cells, 6, 2).rows_per_leaf(4).shape(), "do not divide");
   EXPECT_REFUSED(Matrix::row_major(cells, 6, 2).encoded_as(Encoding::goldilocks).shape(), "limbs of 8 bytes");
   EXPECT_REFUSED(Matrix::chunks(cells, 0), "leaf size");
-  EXPECT_REFUSED(cpu::Tree(Scheme::counted(), Matrix::ragged(cells, std::vector<u64>{0, 49})),
+  EXPECT_REFUSED(Matrix::chunks(cells, 4).encoded_as(Encoding::big_endian).shape(), "single bytes");
+  const std::vector<u64> offsets = {0, 49};
+  EXPECT_REFUSED(cpu::Tree(Scheme::counted(), Matrix::ragged(cells, offsets)),
                  "runs from 0 to 49 of 48 bytes");
 }
 

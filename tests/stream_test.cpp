@@ -2,6 +2,8 @@
 #include "merklize/stream.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <thread>
 
 #include "merklize/cpu.hpp"
 #include "support/sample.hpp"
@@ -38,9 +40,7 @@ class Streams : public OnEveryBackend {
     const Scheme scheme =
         random_.pick({Scheme::counted(), Scheme::rfc6962(), Scheme::plain(Hash::blake3_192).with_sorted_pairs(),
                       Scheme::plain(Hash::blake3, static_cast<unsigned>(1 + random_.below(8)))});
-    return refusal([&] { return geometry_of(scheme, count_of_leaves(leaves)); }) == refusal([] { return 0; })
-               ? scheme
-               : some_scheme(leaves);
+    return is_refused([&] { return geometry_of(scheme, count_of_leaves(leaves)); }) ? some_scheme(leaves) : scheme;
   }
 
   Random random_{4};
@@ -104,7 +104,7 @@ TEST_P(Streams, AFailureEndsTheStream) {
                  "ended after 100 of its 101 bytes");
   EXPECT_REFUSED(Stream(Scheme::counted(), device, {.positions = {0}}).finish(), "no leaf 0 in a tree of 0");
   EXPECT_REFUSED(Stream(Scheme::plain(), device).finish(), "at least 1 leaf");
-  EXPECT_REFUSED(Stream(Scheme::plonky3(), device), "built whole");
+  EXPECT_REFUSED(Stream(Scheme::plonky3(), device), "not in a stream");
   EXPECT_REFUSED(Stream(Scheme::counted(), device, {max_stream_leaf_bytes + 1}), "leaf size");
   EXPECT_REFUSED(Stream(Scheme::counted().with_prehashed_leaves(), device).write(Bytes(32)), "one has 1024");
   EXPECT_REFUSED(Stream(Scheme::counted(), device).write(Input{[](u64, Span<u8>) { return ~u64{0}; }}),
@@ -134,7 +134,58 @@ TEST_P(Streams, ShardsMergeIntoTheWholeTree) {
   }
 }
 
+TEST_P(Streams, ShardsOfAProversTreeMergeIntoIt) {
+  for (int round = 0; round < 60 && !HasFailure(); ++round) {
+    const auto cap_height = static_cast<unsigned>(random_.below(3));
+    const Scheme scheme = random_.pick({Scheme::plonky3(Hash::blake3, cap_height), Scheme::plonky3(Hash::keccak_u64),
+                                        Scheme::winterfell(Hash::blake3_192, 8), Scheme::stwo()});
+    const u64 count = scheme.format == Format::plonky3 && random_.one_in(2) ? 1 + random_.below(200) : u64{2} << random_.below(7);
+    Sample whole{scheme, {packed_rows(random_, count, 24)}};
+    if (scheme.format != Format::winterfell) whole.matrices.push_back(packed_rows(random_, count, 8));
+    SCOPED_TRACE(whole.describe());
+    const Built built(backend(), whole);
+    const std::vector<u64> positions = some_positions(count);
+    std::vector<Shard> shards;
+    for (const auto& ranges : split(scheme, count, static_cast<unsigned>(1 + random_.below(4)))) {
+      for (const LeafRange& range : ranges) {
+        std::vector<Matrix> own;
+        for (const Matrix& matrix : built.sources)
+          own.push_back(Matrix::row_major(static_cast<const u8*>(matrix.data) + range.first * matrix.columns, range.count, matrix.columns));
+        const Built part(backend(), scheme.unsealed(), own);
+        std::vector<u64> asked;
+        for (const u64 position : positions) {
+          if (position - range.first < range.count) asked.push_back(position - range.first);
+        }
+        shards.push_back({scheme, range, part.commitment().root, asked.empty() ? std::nullopt : std::optional(part.prove(asked))});
+      }
+    }
+    const Committed merged = merge(scheme, built.plan.shape(), shards);
+    EXPECT_EQ(merged.commitment, built.commitment());
+    EXPECT_TRUE(merged.proof == built.prove(positions));
+  }
+  EXPECT_REFUSED(merge(Scheme::plonky3(), 8, {}), "has a shape");
+  EXPECT_REFUSED(merge(Scheme::stwo(), Shape{{8, 4}, {2, 4}}, {}), "a row of every matrix");
+}
+
 MERKLIZE_ON_EVERY_BACKEND(Streams);
+
+TEST(StalledStreams, ReadOnlyAWindowAhead) {
+  Device device = cpu::device({.threads = 2});
+  const u64 piece = device.piece_bytes();
+  constexpr u64 pieces = 6000;
+  std::atomic<u64> others = 0;
+  // The first read stalls until the other thread has stopped reading, and then fails.
+  const auto read = [&](u64 offset, Span<u8> into) {
+    for (u64 seen = ~u64{0}; offset == 0 && (others == 0 || std::exchange(seen, others) != others);)
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    if (offset == 0) refuse("the disk broke");
+    ++others;
+    std::ranges::fill(into, 0);
+    return u64{into.size()};
+  };
+  EXPECT_REFUSED(Stream(Scheme::counted(), device).write({read, pieces * piece}), "the disk broke");
+  EXPECT_LT(others, pieces / 2);
+}
 
 TEST(Shards, MergingRefusesWhatIsNotOneTree) {
   const Scheme scheme = Scheme::counted();

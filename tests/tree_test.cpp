@@ -157,29 +157,83 @@ TEST_P(Trees, TreeRefFindsEveryNode) {
 }
 
 TEST_P(Trees, OneLayerInPlace) {
-  for (const HashInfo& hash : all_hashes) {
+  std::vector<HashFunction> functions = {HashFunction(Hash::sha256).masked(Mask::last(20))};
+  for (const HashInfo& hash : all_hashes) functions.emplace_back(hash.hash);
+  for (const HashFunction& function : functions) {
+    const HashInfo& hash = function.info();
     const u64 size = hash.digest_bytes;
     Bytes expected = random_.bytes(1000 * size);
     const Buffer buffer = backend().put(expected);
-    backend().merklize(hash.hash, buffer, 401, 3, 299);
+    backend().merklize(function, buffer, 401, 3, 299);
     for (u64 parent = 0; parent < 299; ++parent) {
       const u8* left = &expected[(401 + 2 * parent) * size];
-      const Oracle oracle(Scheme::plain(hash.hash).with_prehashed_leaves(),
+      const Oracle oracle(Scheme::plain(function).with_prehashed_leaves(),
                           {{{left, left + size}, {left + size, left + 2 * size}}});
       std::ranges::copy(oracle.root(), &expected[(3 + parent) * size]);
     }
     EXPECT_TRUE(backend().get(buffer) == expected) << hash.name;
-    EXPECT_REFUSED(backend().merklize(hash.hash, buffer, 0, 19, 10), "overlap");
-    EXPECT_REFUSED(backend().merklize(hash.hash, buffer, 990, 0, 6), "do not fit");
-    EXPECT_REFUSED(backend().merklize(hash.hash, buffer, 0, 995, 6), "do not fit");
+    EXPECT_REFUSED(backend().merklize(function, buffer, 0, 19, 10), "overlap");
+    EXPECT_REFUSED(backend().merklize(function, buffer, 990, 0, 6), "do not fit");
+    EXPECT_REFUSED(backend().merklize(function, buffer, 0, 995, 6), "do not fit");
   }
 }
 
-TEST_P(Trees, AnEngineBuildsOneTreeAtATime) {
-  const Bytes cells(64);
-  const Matrix leaves = Matrix::row_major(cells, 2, 16).repeated_every(32);
-  const Plan plan(Scheme::counted(), shape_of(leaves), {.trees = 2});
-  EXPECT_REFUSED(backend().device().make_engine()->build(plan, leaves), "one tree at a time, not 2");
+TEST_P(Trees, ADeviceBuildsAnyTreeFromHostMemory) {
+  std::string unused;
+  const auto host = make_backend("portable", unused);
+  Device device = backend().device();
+  for (int i = 0; i < 60 && !HasFailure(); ++i) {
+    const Sample sample = random_sample(random_, 150);
+    SCOPED_TRACE(sample.describe());
+    const Built expected(*host, sample);
+    if (std::ranges::count(expected.sources, Layout::column_table, &Matrix::layout) > 0) continue;
+    EXPECT_TRUE(std::ranges::equal(cpu::Tree(sample.scheme, expected.sources, device, sample.options).nodes(), host->get(expected.nodes)));
+  }
+}
+
+TEST_P(Trees, GivenLeavesMakeTheSameNodesAndProofsUnderAnyScheme) {
+  for (int i = 0; i < 100 && !HasFailure(); ++i) {
+    Sample sample = random_sample(random_, 300);
+    sample.options = {};
+    if (sample.scheme.prehashed) continue;
+    SCOPED_TRACE(sample.describe());
+    const Built whole(backend(), sample);
+    const Plan plan(sample.scheme, whole.plan.shape(), {.given_leaves = true});
+    const Bytes expected = backend().get(whole.nodes);
+    const Buffer nodes = backend().poisoned(plan.node_bytes());
+    backend().overwrite(nodes, ByteView(expected).first(plan.leaves() * plan.digest_bytes()));
+    const bool injects = sample.scheme.format == Format::plonky3;
+    backend().build(plan, injects ? whole.sources : Sources(), nodes, {});
+    EXPECT_TRUE(backend().get(nodes) == expected);
+    const std::vector<u64> positions = {random_.below(plan.leaves()), plan.leaves() - 1};
+    EXPECT_EQ(backend().prove(plan, whole.sources, nodes, positions, 0), whole.prove(positions));
+  }
+  EXPECT_REFUSED(Plan(Scheme::plain(), {{8, 4}}, {.dropped_layers = 1, .given_leaves = true}), "no layer can be dropped");
+  const Plan mixed(Scheme::plonky3(), {{8, 4}, {2, 4}}, {.given_leaves = true});
+  EXPECT_REFUSED(backend().build(mixed, {}, backend().poisoned(mixed.node_bytes()), {}), "for 2 matrices, not 0");
+}
+
+TEST_P(Trees, PathsAloneNeedNoSourcesAndPositionsMayBe32Bit) {
+  const Sample sample = simple_sample(random_, Scheme::plonky3(), 21);
+  const Built built(backend(), sample);
+  const Queries queries{backend().put_all<const u32>({41, 6}), 1};
+  Openings openings{{}, backend().poisoned(2 * built.plan.path_bytes()), backend().put_all<u32>({7})};
+  backend().open(built.plan, {}, built.nodes, queries, openings);
+  EXPECT_EQ(backend().get(openings.status), Bytes(4));
+  EXPECT_EQ(backend().get(openings.paths), sample.oracle().proof({20}).siblings + sample.oracle().proof({3}).siblings);
+
+  const Plan dropping(sample.scheme, built.plan.shape(), {.dropped_layers = 1});
+  EXPECT_REFUSED(backend().open(dropping, {}, built.nodes, queries, openings), "need the sources");
+  openings.rows = backend().poisoned(40);
+  EXPECT_REFUSED(backend().open(built.plan, {}, built.nodes, queries, openings), "sources gone");
+  EXPECT_REFUSED(backend().prove(built.plan, {}, built.nodes, std::vector<u64>{0}, 0), "sources gone");
+}
+
+TEST_P(Trees, RowsWiderThanATableOfAddresses) {
+  for (const u64 words : {4095, 4096, 4097}) {
+    for (int round = 0; round < 3; ++round)
+      expect_right({Scheme::plonky3(Hash::keccak256), {random_layout(random_, 4, 4 * (words - 7)), random_layout(random_, 4, 28)}}, random_);
+  }
 }
 
 TEST_P(Trees, BadCallsThrowBeforeAnythingIsWritten) {

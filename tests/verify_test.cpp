@@ -216,6 +216,92 @@ TEST_F(Verifier, APaddingSiblingMustBeZero) {
                        "padding of layer 0 is not zero"));
 }
 
+TEST_F(Verifier, MaskedBytesMustBeZero) {
+  const HashFunction masked = HashFunction(Hash::keccak256).masked(Mask::first(20));
+  const Scheme scheme = Scheme::plain(masked).with_prehashed_leaves();
+  const Bytes clean = Bytes(20, 7) + Bytes(12);
+  const Bytes dirty = Bytes(20, 7) + Bytes(11) + Bytes{1};
+  // Each root is what these bytes hash to, so only the check of their form can fail.
+  const auto reason = [&](const Bytes& leaf, const Bytes& sibling, u8 last_of_root = 0) {
+    Commitment commitment{scheme, count_of_leaves(2), node_digest(scheme, leaf, sibling)};
+    commitment.root.back() = last_of_root;
+    const Verdict verdict = verify(commitment, {Format::plain, Hash::keccak256, 2, {0}, {leaf}, sibling});
+    EXPECT_EQ(verify_paths(commitment, std::vector<u64>{0}, leaf, sibling).reason, verdict.reason);
+    EXPECT_EQ(verify_path(commitment, 0, leaf, sibling).reason, verdict.reason);
+    return verdict.reason;
+  };
+  EXPECT_EQ(reason(clean, clean), "");
+  EXPECT_TRUE(mentions(reason(dirty, clean), "a prehashed leaf is no digest"));
+  EXPECT_TRUE(mentions(reason(clean, dirty), "a sibling is no digest"));
+  EXPECT_TRUE(mentions(reason(clean, clean, 1), "the root is no digest"));
+  const Bytes leaves = clean + dirty;
+  EXPECT_REFUSED(cpu::Tree(scheme, Matrix::chunks(leaves, 32)), "under this mask");
+}
+
+TEST_F(Verifier, ABarePathOfEveryLeafOfEverySmallTree) {
+  for (const Scheme& scheme : every_scheme()) {
+    for (u64 leaves = 1; leaves <= 11; ++leaves) {
+      if (!allows(scheme, leaves)) continue;
+      const Built built(backend(), simple_sample(random_, scheme, leaves));
+      const Commitment commitment = built.commitment();
+      for (u64 index = 0; index < leaves; ++index) {
+        SCOPED_TRACE(concat(scheme.rules().name, ", leaf ", index, " of ", leaves));
+        const Proof proof = built.prove({index});
+        const Bytes& leaf = proof.leaves[0];
+        Bytes other = leaf;
+        other[0] ^= 1;
+        EXPECT_EQ(verify_path(commitment, index, leaf, proof.siblings).claim, verify(commitment, proof).claim);
+        EXPECT_FALSE(verify_path(commitment, index, other, proof.siblings));
+        EXPECT_FALSE(verify_path(commitment, leaves, leaf, proof.siblings));
+        EXPECT_FALSE(verify_path(commitment, index, leaf, proof.siblings + Bytes(scheme.digest_bytes())));
+        EXPECT_FALSE(verify_path(commitment, index, leaf, proof.siblings + Bytes(1)));
+        if (scheme.sorts_pairs()) {
+          EXPECT_TRUE(verify_path(commitment, std::nullopt, leaf, proof.siblings));
+          EXPECT_TRUE(verify_path({scheme, {}, commitment.root}, std::nullopt, leaf, proof.siblings));
+        } else {
+          EXPECT_EQ(leaves == 1, static_cast<bool>(verify_path(commitment, (index + 1) % leaves, leaf, proof.siblings)));
+          EXPECT_REFUSED(verify_path(commitment, std::nullopt, leaf, proof.siblings), "given the index");
+          EXPECT_REFUSED(verify_path({scheme, {}, commitment.root}, index, leaf, proof.siblings), "must be given");
+        }
+      }
+    }
+  }
+}
+
+TEST_F(Verifier, ABarePathWithNoCountClaimsLess) {
+  const Scheme sorted = Scheme::plain().with_sorted_pairs();
+  const Built built(backend(), {sorted, {packed_rows(random_, 4, 20)}});
+  const Bytes root = built.commitment().root;
+  const Proof proof = built.prove({0});
+  EXPECT_EQ(verify_path({sorted, {}, root}, {}, proof.leaves[0], proof.siblings).claim, Claim::membership_unless_a_leaf_poses);
+  EXPECT_EQ(verify_path({sorted, count_of_leaves(4), root}, {}, proof.leaves[0], proof.siblings).claim, Claim::membership);
+  EXPECT_TRUE(mentions(verify_path({sorted, count_of_leaves(8), root}, {}, proof.leaves[0], proof.siblings).reason, "a path of 2 siblings"));
+
+  // The two children of the root, offered as one leaf with an empty path.
+  const Bytes nodes = backend().get(built.nodes);
+  const Bytes left(&nodes[128], &nodes[160]);
+  const Bytes right(&nodes[160], &nodes[192]);
+  const Bytes pair = to_hex(left) < to_hex(right) ? left + right : right + left;
+  ASSERT_EQ(digest_of(Hash::blake3, pair), root);
+  EXPECT_TRUE(mentions(verify_path({sorted, {}, root}, {}, pair, {}).reason, "inner node"));
+  EXPECT_FALSE(verify_path({sorted, count_of_leaves(4), root}, {}, pair, {}));
+  EXPECT_EQ(verify_path({sorted.with_prehashed_leaves(), {}, root}, {}, left, right).claim, Claim::leaf_or_inner_node);
+}
+
+TEST_F(Verifier, WholePathsThatMeetAreEachChecked) {
+  const Built built(backend(), simple_sample(random_, Scheme::plain(), 7));
+  const std::vector<u64> positions = {0, 1, 6, 1, 3};
+  Bytes rows(positions.size() * built.plan.row_bytes());
+  Bytes paths(positions.size() * built.plan.path_bytes());
+  cpu::open(built.plan, built.sources, built.nodes, {positions}, {rows, paths});
+  EXPECT_TRUE(verify_paths(built.commitment(), positions, rows, paths));
+  for (u8& byte : paths) {
+    byte ^= 1;
+    EXPECT_FALSE(verify_paths(built.commitment(), positions, rows, paths)) << &byte - paths.data();
+    byte ^= 1;
+  }
+}
+
 TEST_F(Verifier, APathAllocatesNothing) {
   const Built built(backend(), simple_sample(random_, Scheme::counted(), 1000));
   const Commitment commitment = built.commitment();

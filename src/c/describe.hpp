@@ -44,7 +44,7 @@ struct Description {
     if (rules.leaf_order != LeafOrder::unstated)
       merklize_options_set(made, MERKLIZE_LEAF_ORDER, rules.leaf_order == LeafOrder::as_given ? MERKLIZE_AS_GIVEN : MERKLIZE_BY_DIGEST);
     for (const Matrix& matrix : matrices) {
-      if (matrix.joined == Joined::by_column) merklize_options_set(made, MERKLIZE_JOIN_BY_COLUMN, 1);
+      if (matrix.joined == Joined::by_column && matrix.log_rows_per_leaf > 0) merklize_options_set(made, MERKLIZE_JOIN_BY_COLUMN, 1);
       shape.push_back({matrix.shape().rows, matrix.shape().row_bytes});
       sources.push_back(describe(matrix));
     }

@@ -53,7 +53,7 @@ void LaneHasher::read_group(const LayerRows& rows, Span<const u64> indices, u32 
     ColumnStager stager(job, segment, rows.tree, indices[0]);
     work(job);
   } else {
-    ReaderStager stager(job);
+    ReaderStager stager(job, hash_.block_bytes);
     for (unsigned lane = 0; lane < job.lanes; ++lane) {
       stager.reader(lane) = rows.feed.reader(rows.layer, rows.tree, indices[lane]);
       stager.reader(lane).skip(skipped);
@@ -200,7 +200,7 @@ void LaneHasher::absorb(const LayerRows& rows, const detail::AbsorbJob& job, u64
       detail::MessageReader reader = rows.feed.reader(rows.layer, rows.tree, leaves[lane]);
       reader.skip(job.bytes);
       std::array<u8, detail::max_block_bytes> rest;
-      copy_message(reader, rest.data(), job.rest_bytes);
+      copy_message(reader, rest.data(), job.rest_bytes, hash_.block_bytes);
       std::memcpy(job.rests.of_leaf(rows.tree, leaves[lane]), rest.data(), job.rest_bytes);
     }
   }

@@ -13,7 +13,7 @@ namespace merklize::cpu {
 class ReaderStager final : public detail::Stager {
  public:
   /// Points the job at its blocks.
-  explicit ReaderStager(detail::LaneJob& job) : lanes_(job.lanes) {
+  ReaderStager(detail::LaneJob& job, u32 block_bytes) : lanes_(job.lanes), block_bytes_(block_bytes) {
     for (unsigned lane = 0; lane < lanes_; ++lane) job.from[lane] = blocks_[lane].data();
     job.stager = this;
   }
@@ -21,12 +21,13 @@ class ReaderStager final : public detail::Stager {
   detail::MessageReader& reader(unsigned lane) { return readers_[lane]; }
 
   const u8* const* stage(u32 bytes) override {
-    for (unsigned lane = 0; lane < lanes_; ++lane) copy_message(readers_[lane], blocks_[lane].data(), bytes);
+    for (unsigned lane = 0; lane < lanes_; ++lane) copy_message(readers_[lane], blocks_[lane].data(), bytes, block_bytes_);
     return nullptr;
   }
 
  private:
   unsigned lanes_;
+  u32 block_bytes_;
   std::array<detail::MessageReader, detail::max_lanes> readers_;
   std::array<std::array<u8, detail::max_block_bytes>, detail::max_lanes> blocks_;
 };

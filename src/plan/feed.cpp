@@ -1,11 +1,25 @@
 #include "plan/feed.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 #include "plan/segment.hpp"
 
 namespace merklize {
+namespace {
+
+template <unsigned Words>
+void copy_in_blocks(detail::MessageReader& reader, u8* to, u64 bytes) {
+  Array<u32, Words> block;
+  for (; bytes >= sizeof block; bytes -= sizeof block, to += sizeof block) {
+    reader(block, sizeof block);
+    std::memcpy(to, &block, sizeof block);
+  }
+  if (bytes == 0) return;
+  reader(block, static_cast<u32>(bytes));
+  std::memcpy(to, &block, bytes);
+}
+
+}  // namespace
 
 Feed::Feed(const detail::Blueprint& blueprint, const Sources& sources) : leaf_rule_(blueprint.leaf_rule) {
   if (sources.empty()) return;
@@ -41,13 +55,9 @@ const detail::Segment* Feed::packed_digests() const {
   return is_prehashed && form(0) == detail::Form::packed_rows ? segments_.data() : nullptr;
 }
 
-void copy_message(detail::MessageReader& reader, u8* to, u64 bytes) {
-  Array<u32, 16> block;
-  for (u64 done = 0; done < bytes; done += sizeof block) {
-    const auto count = static_cast<u32>(std::min<u64>(bytes - done, sizeof block));
-    reader(block, count);
-    std::memcpy(to + done, &block, count);
-  }
+void copy_message(detail::MessageReader& reader, u8* to, u64 bytes, u32 block_bytes) {
+  // A reader loads 16 bytes at a time only into blocks that keep it at a multiple of that.
+  (block_bytes % 16 == 0 ? copy_in_blocks<16> : copy_in_blocks<34>)(reader, to, bytes);
 }
 
 }  // namespace merklize

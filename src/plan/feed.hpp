@@ -40,7 +40,7 @@ class Feed {
   std::vector<detail::Message> messages_;
 };
 
-/// Copies the next `bytes` bytes of a message in host memory.
-void copy_message(detail::MessageReader& reader, u8* to, u64 bytes);
+/// Copies the next `bytes` bytes of a message in host memory. The reader has come so far in blocks of `block_bytes`.
+void copy_message(detail::MessageReader& reader, u8* to, u64 bytes, u32 block_bytes = 64);
 
 }  // namespace merklize

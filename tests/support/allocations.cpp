@@ -14,6 +14,11 @@ void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
   return std::malloc(bytes == 0 ? 1 : bytes);
 }
 
+void* operator new[](std::size_t bytes, const std::nothrow_t& tag) noexcept { return operator new(bytes, tag); }
+void* operator new[](std::size_t bytes) { return operator new(bytes); }
+void operator delete[](void* memory) noexcept { std::free(memory); }
+void operator delete[](void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+
 void* operator new(std::size_t bytes) {
   void* memory = operator new(bytes, std::nothrow);
   if (memory == nullptr) throw std::bad_alloc();

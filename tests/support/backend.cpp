@@ -19,6 +19,16 @@ class CpuBackend final : public Backend {
     cpu::build(plan, sources, nodes, scratch, options_);
   }
 
+  void overwrite(Buffer memory, ByteView start) override { std::ranges::copy(start, memory.data()); }
+
+  void absorb(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes) override {
+    cpu::absorb(batches, batch, states, nodes, options_);
+  }
+
+  void build(const ColumnBatches& batches, const Sources& shorter, Buffer nodes) override {
+    cpu::build(batches, shorter, nodes, options_);
+  }
+
   void open(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries,
             const Openings& openings) override {
     cpu::open(plan, sources, nodes, queries, openings, options_);
@@ -38,6 +48,7 @@ class CpuBackend final : public Backend {
   }
 
   Device device() override { return cpu::device(options_); }
+  OwnHashes own_hashes() override { return own_hashes_on_cpu(); }
 
  private:
   cpu::Options options_;

@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "merklize/batches.hpp"
 #include "merklize/device.hpp"
+#include "own_hash/hashes.hpp"
 #include "support/message.hpp"
-#include "merklize/plan.hpp"
 
 namespace merklize::test {
 
@@ -22,6 +23,8 @@ class Backend {
   virtual Bytes get(ConstBuffer memory) = 0;
 
   virtual void build(const Plan& plan, const Sources& sources, Buffer nodes, Buffer scratch) = 0;
+  virtual void absorb(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes) = 0;
+  virtual void build(const ColumnBatches& batches, const Sources& shorter, Buffer nodes) = 0;
   virtual void open(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries,
                     const Openings& openings) = 0;
   virtual Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions,
@@ -30,9 +33,11 @@ class Backend {
   virtual void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64 output_offset,
                         u64 parents) = 0;
   virtual Device device() = 0;
+  virtual OwnHashes own_hashes() = 0;
 
   /// Filled with a pattern, so that a byte which is never written shows.
   Buffer poisoned(u64 bytes) { return put(Bytes(bytes, 0xa5)); }
+  virtual void overwrite(Buffer memory, ByteView start) = 0;
 
   template <class T>
   Memory<T> put_all(const std::vector<std::remove_const_t<T>>& items) {
@@ -82,6 +87,11 @@ std::string refusal(const Call& call) {
 }
 
 testing::AssertionResult mentions(const std::string& text, const std::string& words);
+
+template <class Call>
+bool is_refused(const Call& call) {
+  return refusal(call) != refusal([] { return 0; });
+}
 
 #define EXPECT_REFUSED(expression, words) EXPECT_TRUE(mentions(refusal([&] { return expression; }), words))
 

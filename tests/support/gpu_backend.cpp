@@ -25,6 +25,16 @@ class GpuBackend final : public Backend {
     gpu::build_async(plan, sources, nodes, scratch, stream_);
   }
 
+  void overwrite(Buffer memory, ByteView start) override { gpu::copy_async(memory.data(), start.data(), start.size(), stream_); }
+
+  void absorb(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes) override {
+    gpu::absorb_async(batches, batch, states, nodes, stream_);
+  }
+
+  void build(const ColumnBatches& batches, const Sources& shorter, Buffer nodes) override {
+    gpu::build_async(batches, shorter, nodes, stream_);
+  }
+
   void open(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries,
             const Openings& openings) override {
     gpu::open_async(plan, sources, nodes, queries, openings, stream_);
@@ -44,9 +54,10 @@ class GpuBackend final : public Backend {
   }
 
   Device device() override { return gpu::device(0, 3); }
+  OwnHashes own_hashes() override { return own_hashes_on_gpu(); }
 
  private:
-  cuda::stream_ref stream_{cudaStream_t{nullptr}};
+  cudaStream_t stream_ = nullptr;
   std::vector<std::unique_ptr<void, decltype(&cudaFree)>> memory_;
 };
 

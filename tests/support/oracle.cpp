@@ -4,7 +4,7 @@
 #include <bit>
 #include <deque>
 
-#include "core/digests.hpp"
+#include "rules/hashes.hpp"
 
 namespace merklize::test {
 
@@ -20,16 +20,31 @@ Oracle::Oracle(const Scheme& scheme, std::vector<Rows> matrices) : scheme_(schem
   top_ -= std::min(top_, scheme.cap_height);
 }
 
+Bytes Oracle::masked(Bytes digest) const {
+  digest.resize(scheme_.digest_bytes());
+  const Mask mask = scheme_.hash.mask.value_or(Mask::first(32));
+  for (u64 i = 0; i < digest.size(); ++i) {
+    if ((mask.end == Mask::End::first ? i : digest.size() - 1 - i) >= mask.kept_bytes) digest[i] = 0;
+  }
+  return digest;
+}
+
 Bytes Oracle::hash(const Bytes& message) const {
-  const Digest digest = message_digest(scheme_.hash, message);
-  return {digest.begin(), digest.begin() + scheme_.digest_bytes()};
+  HashFunction bare = scheme_.hash;
+  bare.mask.reset();
+  Bytes digest(max_digest_bytes);
+  host_table_of(bare).leaf(bare, {}, message, digest.data());
+  return masked(digest);
 }
 
 Bytes Oracle::pair(Bytes left, Bytes right) const {
   if ((scheme_.sorted_pairs || scheme_.format == Format::openzeppelin) &&
       std::ranges::lexicographical_compare(right, left))
     left.swap(right);
-  return hash((scheme_.format == Format::rfc6962 ? Bytes{1} : Bytes{}) + left + right);
+  const bool is_ordinary = scheme_.hash.id != Hash::user && scheme_.hash.info().modulus == 0;
+  if (is_ordinary) return hash((scheme_.format == Format::rfc6962 ? Bytes{1} : Bytes{}) + left + right);
+  host_table_of(scheme_.hash).node(scheme_.hash, detail::NodeRule::ordered, left.data(), right.data(), left.data());
+  return left;
 }
 
 const Bytes& Oracle::row_at(const Rows& matrix, u64 position) const {
@@ -133,6 +148,8 @@ Proof Oracle::proof(const std::set<u64>& positions) const {
   for (const u64 position : positions) {
     Bytes& opened = proof.leaves.emplace_back();
     for (const Rows& matrix : matrices_) opened = opened + row_at(matrix, position);
+    const u32 modulus = scheme_.hash.info().modulus;
+    for (u64 at = 0; modulus > 0 && at < opened.size(); at += 4) *reinterpret_cast<u32*>(&opened[at]) %= modulus;
   }
   if (scheme_.format == Format::openzeppelin) {
     add_multiproof(proof);

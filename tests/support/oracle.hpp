@@ -1,4 +1,4 @@
-// Each scheme as docs/schemes.md words it, by recursion. It shares only the hashes with the library.
+// Each scheme as docs/schemes.md words it, by recursion. It shares only the hashes' roles with the library.
 #pragma once
 
 #include <map>
@@ -26,6 +26,7 @@ class Oracle {
  private:
   using Siblings = std::map<std::pair<unsigned, u64>, Bytes>;
 
+  [[nodiscard]] Bytes masked(Bytes digest) const;
   [[nodiscard]] Bytes hash(const Bytes& message) const;
   [[nodiscard]] Bytes pair(Bytes left, Bytes right) const;
   [[nodiscard]] const Bytes& row_at(const Rows& matrix, u64 position) const;

@@ -4,6 +4,9 @@
 #include <bit>
 #include <cstring>
 
+#include "plan/checks.hpp"
+#include "rules/presets.hpp"
+
 namespace merklize::test {
 namespace {
 
@@ -11,6 +14,7 @@ using Wide = unsigned __int128;
 constexpr u64 goldilocks = 0xffffffff00000001;
 
 Bytes encoded(Bytes cell, Encoding encoding) {
+  if (encoding == Encoding::big_endian) return {cell.rbegin(), cell.rend()};
   const u64 limb_bytes = encoding == Encoding::mersenne31 ? 4 : 8;
   for (u64 at = 0; encoding != Encoding::raw && at < cell.size(); at += limb_bytes) {
     u64 limb = 0;
@@ -38,14 +42,17 @@ void plant_edge_values(Random& random, Bytes& memory, u64 start) {
 Rows read_rows(const Stored& stored, u64 tree) {
   const Matrix& view = stored.view;
   Rows rows(view.rows >> view.log_rows_per_leaf);
-  for (u64 row = 0; row < view.rows; ++row) {
-    const u64 from = view.is_bit_reversed ? reversed(row, view.rows) : row;
-    for (u64 column = 0; column < view.columns; ++column) {
+  const u64 per_leaf = u64{1} << view.log_rows_per_leaf;
+  for (u64 leaf = 0; leaf < rows.size(); ++leaf) {
+    for (u64 i = 0; i < per_leaf * view.columns; ++i) {
+      const bool by_row = view.joined == Joined::by_row;
+      const u64 row = leaf * per_leaf + (by_row ? i / view.columns : i % per_leaf);
+      const u64 column = by_row ? i % view.columns : i / per_leaf;
+      const u64 from = view.is_bit_reversed ? reversed(row, view.rows) : row;
       const u64 start =
           view.layout == Layout::column_table ? stored.starts[column] : stored.starts[0] + column * view.column_stride;
       const u8* cell = &stored.memory[start + from * view.row_stride + tree * view.tree_stride];
-      std::ranges::copy(encoded({cell, cell + view.element_bytes}, view.encoding),
-                        std::back_inserter(rows[row >> view.log_rows_per_leaf]));
+      std::ranges::copy(encoded({cell, cell + view.element_bytes}, view.encoding), std::back_inserter(rows[leaf]));
     }
   }
   return rows;
@@ -54,13 +61,16 @@ Rows read_rows(const Stored& stored, u64 tree) {
 Matrix random_cells(Random& random, u64 rows, u64 row_bytes) {
   Matrix view;
   do {
-    view.element_bytes = random.pick<u8>({1, 4, 4, 4, 8, 8, 16});
+    view.element_bytes = random.pick<u32>({1, 1, 2, 4, 4, 4, 4, 4, 4, 8, 8, 8, 16, 16, 32, 64, 256});
     view.log_rows_per_leaf = random.pick<u8>({0, 0, 0, 0, 1, 2});
   } while (row_bytes % (view.element_bytes << view.log_rows_per_leaf) != 0);
   view.rows = rows << view.log_rows_per_leaf;
   view.columns = row_bytes / view.element_bytes >> view.log_rows_per_leaf;
   view.is_bit_reversed = std::has_single_bit(view.rows) && random.one_in(3);
-  if (view.element_bytes >= 4 && random.one_in(3)) {
+  if (random.one_in(2)) view.joined = Joined::by_column;
+  if (view.element_bytes > 1 && random.one_in(6)) {
+    view.encoding = Encoding::big_endian;
+  } else if (view.element_bytes >= 4 && random.one_in(3)) {
     view.encoding = view.element_bytes == 4
                         ? Encoding::mersenne31
                         : random.pick({Encoding::mersenne31, Encoding::goldilocks, Encoding::goldilocks_montgomery});
@@ -68,9 +78,13 @@ Matrix random_cells(Random& random, u64 rows, u64 row_bytes) {
   return view;
 }
 
+bool needs_power_of_two(const Scheme& scheme) { return preset(scheme.format).counts == Counts::power_of_two_from_two; }
+
+u64 element_bytes(const Scheme& scheme) { return std::max<u64>(preset(scheme.format).element_bytes, scheme.hash.info().element_bytes); }
+
 u64 random_width(Random& random, const Scheme& scheme) {
   if (scheme.prehashed) return scheme.digest_bytes();
-  const u64 unit = std::max<u64>(random.pick<u64>({1, 4, 4, 8, 16, 64}), scheme.rules().element_bytes);
+  const u64 unit = std::max<u64>(random.pick<u64>({1, 4, 4, 8, 16, 64, 256}), element_bytes(scheme));
   return unit * (1 + random.below(random.pick<u64>({40, 40, 200, 200, 600, 2500}) / unit + 1));
 }
 
@@ -107,6 +121,12 @@ Matrix Stored::place(Backend& backend) const {
                     : columns[0];
   if (view.layout == Layout::ragged) matrix.offsets = backend.put_all<const u64>(offsets).data();
   return matrix;
+}
+
+Stored stored_rows(const Rows& rows) {
+  Stored stored{Matrix::row_major(static_cast<const u8*>(nullptr), rows.size(), rows[0].size()), {}, {0}, {}, {rows}};
+  for (const Bytes& row : rows) std::ranges::copy(row, std::back_inserter(stored.memory));
+  return stored;
 }
 
 Stored packed_rows(Random& random, u64 rows, u64 row_bytes) {
@@ -182,7 +202,7 @@ Oracle Sample::oracle(u64 tree) const {
 }
 
 std::string Sample::describe() const {
-  std::string text = concat(scheme.rules().name, " ", info(scheme.hash.id).name, scheme.prehashed ? " prehashed" : "",
+  std::string text = concat(scheme.rules().name, " ", scheme.hash.info().name, scheme.hash.mask ? " masked" : "", scheme.prehashed ? " prehashed" : "",
                             scheme.sorted_pairs ? " sorted" : "", " cap ", scheme.cap_height, " dropped ",
                             options.dropped_layers, " trees ", options.trees);
   for (const Stored& matrix : matrices)
@@ -194,22 +214,23 @@ std::vector<Scheme> every_scheme() {
   std::vector<Scheme> schemes;
   for (const Preset& rules : all_presets) {
     for (const HashInfo& hash : all_hashes) {
-      if (rules.allows(hash.hash)) schemes.push_back({rules.format, hash.hash});
+      if (rules.allows(hash)) schemes.push_back(Scheme{rules.format, hash.hash}.with_leaves(LeafOrder::as_given));
     }
-    if (rules.takes_prehashed)
-      schemes.push_back({.format = rules.format, .hash = default_hash(rules.format), .prehashed = true});
+    if (rules.options.has(Option::prehashed))
+      schemes.push_back(Scheme{rules.format, default_hash(rules.format), true}.with_leaves(LeafOrder::as_given));
   }
   const HashFunction keyed(Hash::blake3, Key{1, 2, 3, 250});
   schemes.insert(schemes.end(), {Scheme::counted(keyed), Scheme::plain(keyed).with_sorted_pairs(),
                                  Scheme::plain(Hash::blake3_192).with_prehashed_leaves(),
                                  Scheme::plain(Hash::keccak256).with_sorted_pairs().with_prehashed_leaves(),
                                  Scheme::winterfell(Hash::blake3, 16), Scheme::winterfell(Hash::blake3_192, 24),
-                                 Scheme::winterfell(Hash::sha3_256, 8)});
+                                 Scheme::winterfell(Hash::sha3_256, 8), Scheme::plain(HashFunction(Hash::keccak256).masked(Mask::first(20))),
+ Scheme::plain(HashFunction(Hash::blake2s_256).masked(Mask::last(31))), Scheme::plain(keyed.masked(Mask::last(17)))});
   return schemes;
 }
 
 bool allows(const Scheme& scheme, u64 leaves) {
-  return leaves >= scheme.rules().min_leaves && (!scheme.rules().power_of_two || std::has_single_bit(leaves));
+  return leaves >= preset(scheme.format).least_leaves() && (!needs_power_of_two(scheme) || std::has_single_bit(leaves));
 }
 
 Sample simple_sample(Random& random, const Scheme& scheme, u64 leaves) {
@@ -224,8 +245,8 @@ Sample random_sample(Random& random, u64 most_leaves) {
     Scheme& scheme = sample.scheme;
     if (scheme.format != format) continue;
     u64 leaves = 1 + random.below(1 + (most_leaves >> random.below(6)));
-    if (scheme.rules().power_of_two || random.one_in(2)) leaves = std::bit_floor(leaves);
-    if (scheme.rules().caps != Caps::none && random.one_in(3))
+    if (needs_power_of_two(scheme) || random.one_in(2)) leaves = std::bit_floor(leaves);
+    if (scheme.rules().takes_cap && random.one_in(3))
       scheme.cap_height = static_cast<unsigned>(random.below(5));
     if (scheme.partition_bytes > 0) scheme.partition_bytes = random.pick<u64>({7, 8, 24, 64, 136, 1100});
     if (format == Format::stwo && random.one_in(3)) scheme.lift = ceil_log2(leaves) + random.below(3);
@@ -235,7 +256,7 @@ Sample random_sample(Random& random, u64 most_leaves) {
 
     Shape shape;
     for (const u64 rows : random_heights(random, scheme, leaves)) shape.push_back({rows, random_width(random, scheme)});
-    if (refusal([&] { return geometry_of(scheme, shape); }) != refusal([] { return 0; })) continue;
+    if (is_refused([&] { check_unseen_leaves(Plan(scheme, shape)); })) continue;
     const bool is_ragged = shape.size() == 1 && !scheme.sorted_pairs && scheme.rules().needs != Needs::shape &&
                            !scheme.prehashed && sample.options.trees == 1 && random.one_in(3);
     for (const MatrixShape& matrix : shape) {

@@ -40,6 +40,8 @@ struct Stored {
   [[nodiscard]] Matrix place(Backend& backend) const;
 };
 
+/// The rows are equally long.
+Stored stored_rows(const Rows& rows);
 Stored packed_rows(Random& random, u64 rows, u64 row_bytes);
 Stored ragged_rows(Random& random, u64 rows, u64 most_bytes);
 /// Any element, strides, alignment, order and encoding that give this shape.

@@ -1,0 +1,73 @@
+// The GPU's schedule, followed on the host for cards of every size, against the CPU builder.
+#include "merklize/cpu.hpp"
+#include "schedule/scheduler.hpp"
+#include "support/emulator.hpp"
+#include "support/sample.hpp"
+
+namespace merklize::test {
+namespace {
+
+class Schedule : public BackendTest {
+ protected:
+  void SetUp() override { use("portable"); }
+
+  void expect_like_plan(const Sample& sample, unsigned multiprocessors) {
+    SCOPED_TRACE(concat(sample.describe(), " on ", multiprocessors));
+    const Built built(backend(), sample);
+    const Plan& plan = built.plan;
+    const detail::Blueprint& blueprint = blueprint_of(plan);
+    const Feed feed(blueprint, built.sources);
+    Emulator emulator(sample.scheme.hash);
+    gpu::Scheduler scheduler(emulator, {multiprocessors, {random_.pick({1U, 4U}), random_.one_in(4)}});
+    const Buffer nodes = backend().poisoned(plan.node_bytes());
+    scheduler.build(blueprint, feed, nodes.data(), backend().poisoned(plan.scratch_bytes()).data());
+    ASSERT_TRUE(backend().get(nodes) == backend().get(built.nodes));
+
+    if (blueprint.first_stored_layer > 0) {
+      const std::vector<u64> positions = {plan.leaves() - 1, random_.below(plan.leaves())};
+      const Queries queries{positions, 0, plan.trees() - 1};
+      Bytes expected(2 * plan.path_bytes());
+      cpu::open(plan, built.sources, built.nodes, queries, {.paths = expected});
+      Bytes paths = expected;
+      for (const u64 query : {0, 1}) std::fill_n(&paths[query * plan.path_bytes()], blueprint.first_stored_layer * plan.digest_bytes(), 0);
+      scheduler.recompute_dropped(blueprint, feed, queries, paths.data());
+      ASSERT_TRUE(paths == expected);
+    }
+    seen_.merge(emulator.kernels_seen);
+  }
+
+  Random random_{14};
+  std::set<detail::Kernel> seen_;
+};
+
+TEST_F(Schedule, RandomSchemesShapesAndCards) {
+  for (int round = 0; round < 500 && !HasFailure(); ++round)
+    expect_like_plan(random_sample(random_, round % 10 == 0 ? 3000 : 200), random_.pick({1U, 2U, 7U, 132U}));
+  expect_like_plan({Scheme::plonky3(), {packed_rows(random_, 5, 20'000)}, {.dropped_layers = 1}}, 132);
+  EXPECT_EQ(seen_.size(), detail::kernel_count - 1) << "every kernel but the one for extended output";
+}
+
+/// On a card of one multiprocessor, these sizes take every tiling that a large tree takes on a large card.
+TEST_F(Schedule, EverySchemeAroundEachChangeOfLaunch) {
+  for (const Scheme& scheme : every_scheme()) {
+    if (scheme.hash.id != default_hash(scheme.format)) continue;
+    for (const u64 leaves : {0, 1, 2, 3, 128, 129, 511, 513, 1024, 1025, 8191, 16'384}) {
+      if (allows(scheme, leaves) && !HasFailure()) expect_like_plan(simple_sample(random_, scheme, leaves), 1);
+    }
+  }
+}
+
+TEST_F(Schedule, OneLayerOfPairs) {
+  const HashFunction hash = Hash::blake3_192;
+  for (const u64 parents : {1, 127, 128, 129, 300}) {
+    Bytes nodes = random_.bytes(3 * parents * 24);
+    Bytes expected = nodes;
+    cpu::merklize(hash, expected, parents, 0, parents);
+    Emulator emulator(hash);
+    gpu::Scheduler(emulator, {132, {}}).hash_pairs(24, &nodes[parents * 24], nodes.data(), parents);
+    EXPECT_TRUE(nodes == expected) << parents;
+  }
+}
+
+}  // namespace
+}  // namespace merklize::test

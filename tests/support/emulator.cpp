@@ -1,0 +1,209 @@
+#include "support/emulator.hpp"
+
+#include <gtest/gtest.h>
+
+#include <bit>
+
+#include "merklize/detail/rows/word_reader.hpp"
+#include "plan/feed.hpp"
+
+namespace merklize::test {
+
+using detail::Kernel;
+using detail::Turn;
+
+struct Emulator::Launch {
+  Kernel kernel;
+  gpu::Grid grid;
+  const void* rows;
+  std::vector<detail::AddressPair> table = {};
+
+  [[nodiscard]] bool is_plain() const { return kernel == Kernel::row_tiles || kernel == Kernel::column_tiles; }
+  [[nodiscard]] bool has_table() const { return kernel == Kernel::word_tiles || kernel == Kernel::absorb_words; }
+  [[nodiscard]] const detail::AnyRows& any() const { return *static_cast<const detail::AnyRows*>(rows); }
+
+  [[nodiscard]] bool has_rows(u32 step) const {
+    return kernel != Kernel::digest_tiles && (is_plain() ? step == 0 : any().messages[step].segments > 0);
+  }
+
+  [[nodiscard]] detail::Walk walk() const {
+    return kernel == Kernel::digest_tiles || is_plain() ? detail::Walk::in_order : any().walk;
+  }
+
+  void fill_table(u64 tree) {
+    if (!has_table()) return;
+    table.assign((grid.shared_bytes - any().table_offset) / sizeof(detail::AddressPair), {});
+    for (u32 i = any().first_segment; i < any().end_segment; ++i) {
+      const detail::Segment& segment = any().segments[i];
+      for (u32 word = 0, at = segment.first_word; word < segment.leaf_bytes() / 4; ++word, ++at)
+        table.at(at / 2).addresses[at % 2] = reinterpret_cast<u64>(word_address(segment, tree, word));
+    }
+  }
+};
+
+namespace {
+
+/// Reads in blocks of this many words, as a hash would.
+template <unsigned Words>
+Bytes read_all(auto reader) {
+  Bytes bytes(reader.length());
+  for (u64 at = 0; at < bytes.size(); at += 4 * Words) {
+    Array<u32, Words> block;
+    const auto count = static_cast<u32>(std::min<u64>(bytes.size() - at, sizeof block));
+    reader(block, count);
+    std::memcpy(&bytes[at], &block, count);
+  }
+  return bytes;
+}
+
+/// An emulated state is the digest of the bytes so far, which shows whether a leaf goes on from the right one.
+Digest state_after(ByteView bytes) { return to_digest(digest_of(Hash::blake3, bytes)); }
+
+void expect_resumed(const detail::Resumed& resumed, ByteView message, u64 tree, u64 leaf) {
+  EXPECT_EQ(resumed.skipped, resumed.done);
+  if (resumed.done == 0) return;
+  EXPECT_EQ(to_digest({resumed.states.of_leaf(tree, leaf), sizeof(Digest)}), state_after(message.first(resumed.done)));
+}
+
+}  // namespace
+
+Bytes Emulator::message(const Launch& launch, u32 step, u64 tree, u64 index) const {
+  if (launch.is_plain()) {
+    const auto& rows = *static_cast<const detail::PlainRows*>(launch.rows);
+    const u8* row = rows.data + (static_cast<i64>(tree) * rows.tree_stride + static_cast<i64>(index) * rows.row_stride);
+    EXPECT_EQ(reinterpret_cast<u64>(row) % rows.alignment, 0);
+    Bytes bytes(rows.bytes);
+    for (u32 at = 0; at < rows.bytes; ++at) bytes[at] = row[launch.kernel == Kernel::row_tiles ? at : at / 4 * rows.column_stride + at % 4];
+    return bytes;
+  }
+  const detail::AnyRows& rows = launch.any();
+  const auto read = [&](auto reader) { return function_.info().block_bytes == 64 ? read_all<16>(reader) : read_all<34>(reader); };
+  return launch.has_table() ? read(detail::WordReader(&rows.segments[0], rows.messages[step], launch.table.data(), static_cast<u32>(index)))
+                            : read(detail::MessageReader(&rows.segments[0], rows.messages[step], tree, index));
+}
+
+Digest Emulator::leaf(const Launch& launch, u32 step, u64 tree, u64 index) const {
+  const Bytes bytes = message(launch, step, tree, index);
+  detail::LeafRule rule = launch.is_plain() ? detail::LeafRule{} : launch.any().rule;
+  EXPECT_EQ(rule.has_pieces(), launch.kernel == Kernel::piece_tiles);
+  if (!launch.is_plain()) expect_resumed(launch.any().resumed, bytes, tree, index);
+  if (rule.tag_bytes() > 0) rule = {};  // the reader has given it
+  return HostHasher(function_, detail::NodeRule::ordered).leaf(rule, bytes);
+}
+
+void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tree, u64 block) const {
+  const HostHasher hasher(function_, job.rule);
+  const detail::Walk walk = launch.walk();
+  const u64 query = walk == detail::Walk::queries ? launch.any().queries.leaf(block) : 0;
+  const u64 origin = walk == detail::Walk::queries ? query / job.width * job.width : block * job.width;
+  const bool is_last = origin + job.width >= job.nodes;
+  // What a turn keeps shows only after the barrier that ends its layer.
+  Bytes shared(launch.has_table() ? launch.any().table_offset : launch.grid.shared_bytes, 0xa5);
+  Bytes after_barrier = shared;
+  for (u32 number = 0; number < job.turns; ++number) {
+    const Turn& turn = job.turn[number];
+    EXPECT_EQ(number < job.first_turns, turn.step == 0);
+    const u32 busy = turn.busy >> (is_last ? 8 : 0) & 0xff;
+    const bool has_spare = is_last && turn.has(Turn::promotes | Turn::pads);
+    for (u32 thread = 0; thread < std::min(busy + (has_spare ? 1 : 0), launch.grid.threads); ++thread) {
+      u32 slot = turn.first_node + thread;
+      u64 index = (origin >> turn.step) + slot;
+      if (walk == detail::Walk::bit_reversed) {
+        const u32 subtrees = job.width >> (job.steps - 1);
+        const u32 per_subtree = 1U << (job.steps - 1 - turn.step);
+        index = detail::reverse_bits(block * subtrees + slot % subtrees, ceil_log2(job.nodes) + 1 - job.steps) * per_subtree + slot / subtrees;
+        slot = slot % subtrees * per_subtree + slot / subtrees;
+      }
+      const auto child = [&](u64 side) {
+        if (turn.has(Turn::reads_input)) return job.input + (static_cast<i64>(tree) * job.input_tree_stride + (2 * index + side) * size_);
+        return &std::as_const(shared).at(turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_) + side * size_);
+      };
+      const bool is_leaf = turn.step == 0 && job.input == nullptr;
+      Digest digest{};
+      if (thread < busy) {
+        if (!is_leaf) digest = hasher.node(child(0), child(1));
+        if (launch.has_rows(turn.step)) {
+          const Digest rows = leaf(launch, turn.step, tree, index);
+          digest = is_leaf ? rows : hasher.node(digest.data(), rows.data());
+        }
+      } else if (turn.has(Turn::promotes)) {
+        digest = to_digest({child(0), size_});
+      }
+      const u32 kept = turn.kept + detail::shared_offset(size_, slot) - detail::shared_offset(size_, turn.first_node);
+      for (u64 i = 0; i < size_ && turn.has(Turn::keeps); ++i) after_barrier.at(kept + i) = digest[i];
+      const u64 offset = walk == detail::Walk::in_order ? block * turn.tile_bytes + thread * size_ : (index - turn.first_node) * size_;
+      if (turn.has(Turn::stores)) std::copy_n(digest.data(), size_, turn.output + (tree * job.tree_stride + offset));
+      if (walk == detail::Walk::queries && (index ^ 1) == query >> turn.step)
+        std::copy_n(digest.data(), size_, launch.any().paths + block * launch.any().path_bytes + turn.step * size_);
+    }
+    if (turn.has(Turn::ends_layer)) shared = after_barrier;
+  }
+}
+
+void Emulator::run_summit(const gpu::Grid& grid, const detail::SummitJob& job, u64 tree) const {
+  EXPECT_TRUE(job.width <= grid.threads && grid.threads <= detail::max_summit_width && job.width >> (job.steps - 1) > 0);
+  EXPECT_EQ(grid.blocks, detail::ceil_div(job.children, 2 * job.width));
+  const HostHasher hasher(function_, detail::NodeRule::ordered);
+  const u8* below = job.input + static_cast<i64>(tree) * job.input_tree_stride;
+  u8* layer = job.output + tree * job.tree_stride;
+  for (u64 step = 0, children = job.children; step < job.steps; ++step, children -= children / 2) {
+    const u64 nodes = children - children / 2;
+    const u64 stored = nodes + (job.pads && nodes % 2 == 1 && nodes > 1 ? 1 : 0);
+    for (u64 node = 0; node < stored; ++node) {
+      const u8* left = below + 2 * node * size_;
+      const Digest zeros{};
+      Digest digest{};
+      if (2 * node + 1 < children) digest = hasher.node(left, left + size_);
+      if (2 * node + 1 == children) digest = job.pads ? hasher.node(left, zeros.data()) : to_digest({left, size_});
+      std::copy_n(digest.data(), size_, layer + node * size_);
+    }
+    below = std::exchange(layer, layer + stored * size_);
+  }
+}
+
+void Emulator::run_absorb(const Launch& launch, const detail::AbsorbJob& job, u64 tree) const {
+  EXPECT_GE(launch.grid.blocks * launch.grid.threads, job.count);
+  EXPECT_EQ(job.bytes % function_.info().block_bytes, 0);
+  for (u64 row = 0; row < job.count; ++row) {
+    const u64 leaf = detail::first_leaf_of_row(row, job.to.lift);
+    const Bytes bytes = message(launch, 0, tree, leaf);
+    expect_resumed(job.from, bytes, tree, leaf);
+    std::ranges::copy(state_after(ByteView(bytes).first(job.from.done + job.bytes)), job.to.of_leaf(tree, leaf));
+  }
+}
+
+void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, const void* rows) {
+  kernels_seen.insert(kernel);
+  EXPECT_TRUE(grid.blocks > 0 && grid.trees > 0 && grid.shared_bytes <= gpu::max_shared_bytes);
+  Launch launch{kernel, grid, rows};
+  if (kernel == Kernel::seal) {
+    const auto& seal = *static_cast<const detail::SealJob*>(job);
+    EXPECT_GE(grid.blocks * grid.threads, seal.trees);
+    for (u8* root = seal.root; root != seal.root + seal.trees * seal.tree_stride; root += seal.tree_stride)
+      std::copy_n(HostHasher(function_, {}).seal(seal.seals_count, seal.leaves, root - size_).data(), size_, root);
+    return;
+  }
+  for (u64 row = 0; row < grid.trees; ++row) {
+    const bool has_tiles = kernel < Kernel::summit;
+    const u64 tree = row + (has_tiles ? static_cast<const detail::TileJob*>(job)->first_tree : 0);
+    launch.fill_table(tree);
+    if (has_tiles) {
+      for (u64 block = grid.blocks; block-- > 0;) run_tile(launch, *static_cast<const detail::TileJob*>(job), tree, block);
+    } else if (kernel == Kernel::summit) {
+      run_summit(grid, *static_cast<const detail::SummitJob*>(job), tree);
+    } else if (kernel == Kernel::long_rows) {
+      const auto& outputs = *static_cast<const detail::RowsJob*>(job);
+      EXPECT_TRUE(std::has_single_bit(outputs.span_bytes) && u64{outputs.span_bytes} * grid.threads >= message(launch, 0, tree, 0).size());
+      for (u64 block = 0; block < grid.blocks; ++block)
+        std::copy_n(leaf(launch, 0, tree, block).data(), size_, outputs.output + tree * outputs.tree_stride + block * size_);
+    } else {
+      run_absorb(launch, *static_cast<const detail::AbsorbJob*>(job), tree);
+    }
+  }
+}
+
+void Emulator::clear(u8* first, u64 bytes, u64 count, u64 stride) {
+  for (u64 i = 0; i < count; ++i) std::fill_n(first + i * stride, bytes, 0);
+}
+
+}  // namespace merklize::test

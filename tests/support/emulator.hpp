@@ -1,0 +1,35 @@
+// Runs a GPU schedule on the host, by what jobs.hpp says each job means. It shares the row readers with the kernels,
+// and nothing else.
+#pragma once
+
+#include <set>
+
+#include "rules/digests.hpp"
+#include "schedule/launches.hpp"
+
+namespace merklize::test {
+
+class Emulator final : public gpu::Launches {
+ public:
+  explicit Emulator(const HashFunction& function) : function_(function), size_(function.digest_bytes()) {}
+
+  void launch(detail::Kernel kernel, const gpu::Grid& grid, const void* job, const void* rows) override;
+  void clear(u8* first, u64 bytes, u64 count, u64 stride) override;
+
+  std::set<detail::Kernel> kernels_seen;
+
+ private:
+  struct Launch;
+
+  /// The whole message of a node, as that kernel would read it.
+  [[nodiscard]] Bytes message(const Launch& launch, u32 step, u64 tree, u64 index) const;
+  [[nodiscard]] Digest leaf(const Launch& launch, u32 step, u64 tree, u64 index) const;
+  void run_tile(const Launch& launch, const detail::TileJob& job, u64 tree, u64 block) const;
+  void run_summit(const gpu::Grid& grid, const detail::SummitJob& job, u64 tree) const;
+  void run_absorb(const Launch& launch, const detail::AbsorbJob& job, u64 tree) const;
+
+  const HashFunction& function_;
+  u64 size_;
+};
+
+}  // namespace merklize::test
