@@ -1,0 +1,69 @@
+// Leaves and nodes from permutations, for any arithmetic and any way of holding the state.
+#pragma once
+
+#include "merklize/detail/poseidon2/rounds.hpp"
+
+namespace merklize::hash::poseidon2 {
+
+inline constexpr unsigned digest_elements = 8;
+
+/// What the rest of the rate holds when a row's last group of elements is short.
+enum class ShortGroup : u8 { keeps, zeroes };
+
+/// The caller has one element in every `Holder::threads`, so arrays here are that much shorter than what they name.
+template <class Arithmetic, class Holder>
+struct Sponge {
+  using Word = typename Arithmetic::Word;
+  using Digest = Array<Word, digest_elements / Holder::threads>;
+
+  /// `read(group, bytes)` fills the caller's share of a group from the row's next `bytes` bytes, and then with zeros.
+  template <unsigned Rate, ShortGroup Short, class Reader>
+  MERKLIZE_INLINE static Digest leaf(const Holder& holder, Reader& read, u32 length) {
+    constexpr unsigned rate = Rate / Holder::threads;
+    constexpr bool keeps = Short == ShortGroup::keeps;
+    Array<Word, size> words{};
+    MERKLIZE_KEEP_LOOP
+    for (bool has_more = length > 0 || !keeps; has_more; has_more = length > 0) {
+      const u32 bytes = smaller(length, 4 * Rate);
+      length -= bytes;
+      Array<Word, rate> group;
+      read(group, bytes);
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < rate; ++i) {
+        if (!keeps || 4 * holder.element(i) < bytes) words[i] = Arithmetic::admit(group[i]);
+      }
+
+      auto state = Rounds<Arithmetic>::permute(holder, words);
+      // A whole group overwrites the rate, and nothing follows the last one to need the capacity.
+      if (length < 4 * Rate) settle<0, keeps ? rate : Digest::size>(words, state);
+      if (length > 0) settle<rate, size>(words, state);
+    }
+    return digest(words);
+  }
+
+  MERKLIZE_INLINE static Digest node(const Holder& holder, const Digest& left, const Digest& right) {
+    Array<Word, size> words = join<size>(left, right);
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < 2 * Digest::size; ++i) words[i] = Arithmetic::admit(words[i]);
+    settle<0, Digest::size>(words, Rounds<Arithmetic>::permute(holder, words));
+    return digest(words);
+  }
+
+ private:
+  static constexpr unsigned size = outline_of<typename Arithmetic::Set>.width / Holder::threads;
+
+  template <unsigned First, unsigned End>
+  MERKLIZE_INLINE static void settle(Array<Word, size>& words, const Array<typename Arithmetic::Value, size>& state) {
+    MERKLIZE_UNROLL
+    for (unsigned i = First; i < End; ++i) words[i] = Rounds<Arithmetic>::settle(state[i]);
+  }
+
+  MERKLIZE_INLINE static Digest digest(const Array<Word, size>& words) {
+    Digest result;
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Digest::size; ++i) result[i] = Arithmetic::canonical(words[i]);
+    return result;
+  }
+};
+
+}  // namespace merklize::hash::poseidon2
