@@ -10,7 +10,6 @@ endfunction()
 
 merklize_add_poseidon2_tests(poseidon2 lanes_test.cpp scalar_test.cpp)
 target_link_libraries(merklize-poseidon2-tests PRIVATE nlohmann_json::nlohmann_json)
-target_compile_definitions(merklize-poseidon2-tests PRIVATE MERKLIZE_DATA="${PROJECT_SOURCE_DIR}/data")
 
 if(MERKLIZE_HAS_GPU)
   merklize_add_poseidon2_tests(poseidon2-gpu device_test.cu)

@@ -96,9 +96,8 @@ template <class Set>
 class Poseidon2SetOnGpu : public WithGpu {};
 TYPED_TEST_SUITE(Poseidon2SetOnGpu, Poseidon2Sets);
 
-TYPED_TEST(Poseidon2SetOnGpu, ABillionPermutationsMatchTheOracle) {
-  expect_dull_permutations<TypeParam, 1>(1'000'000'000);
-}
+// The six built-in sets together make over 10^9 permutations. Nearly all of the time is the oracle's.
+TYPED_TEST(Poseidon2SetOnGpu, RandomPermutationsMatchTheOracle) { expect_dull_permutations<TypeParam, 1>(160 << 20); }
 
 TYPED_TEST(Poseidon2SetOnGpu, TeamsMatchTheOracle) {
   expect_dull_permutations<TypeParam, 4>(1 << 20);

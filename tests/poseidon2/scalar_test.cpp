@@ -1,5 +1,6 @@
 // Poseidon2 on one word at a time, against the provers' own answers and against the oracle.
 #include <bit>
+#include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -13,7 +14,8 @@ namespace merklize::test {
 namespace {
 
 const nlohmann::json& answers() {
-  static const auto all = nlohmann::json::parse(std::ifstream(MERKLIZE_DATA "/poseidon2-answers.json"));
+  static const auto data = std::filesystem::path(__FILE__).parent_path() / "../../data";
+  static const auto all = nlohmann::json::parse(std::ifstream(data / "poseidon2-answers.json"));
   return all;
 }
 
@@ -60,7 +62,8 @@ void expect_known_sponges(const char* name) {
   for (const auto& [count, digest] : digests.items()) {
     std::vector<u32> row(std::stoul(count));
     for (u64 i = 0; i < row.size(); ++i) row[i] = (i << 32) % H::modulus;
-    EXPECT_EQ(hex_of(leaf_of<H>(row.data(), row.size())), digest) << name << " of " << count;
+    EXPECT_EQ(hex_of(leaf_of<H>(row.data(), row.size())), digest.template get<std::string>())
+        << name << " of " << count;
   }
 }
 
@@ -83,7 +86,7 @@ TEST(Poseidon2, SealsARootAsSp1Does) {
     FieldDigest root{};
     for (unsigned i = 0; i < 32; ++i) root[i / 4] |= std::stoul(text.substr(2 * i, 2), nullptr, 16) << 8 * (i % 4);
     const FieldDigest sealed = hash::Poseidon2Sp1().node(root, leaf_of<hash::Poseidon2Sp1>(shape.items, 2));
-    EXPECT_EQ(hex_of(sealed), answer.at("commitment"));
+    EXPECT_EQ(hex_of(sealed), answer.at("commitment").get<std::string>());
   }
 }
 

@@ -56,9 +56,9 @@ class Grain {
     // The register's oldest 64 bits serve the first four taps, and its newest 64 the last two.
     const u64 oldest = older_ << 48 | newer_ >> 16;
     const u64 taps = oldest ^ oldest << 13 ^ oldest << 23 ^ oldest << 38 ^ newer_ << (51 - 16) ^ newer_ << (62 - 16);
-    const auto bits = static_cast<u32>(taps >> (64 - step_bits));
-    push(bits, step_bits);
-    return bits;
+    const auto fresh = static_cast<u32>(taps >> (64 - step_bits));
+    push(fresh, step_bits);
+    return fresh;
   }
 
   Outline outline_;

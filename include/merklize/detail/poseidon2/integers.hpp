@@ -90,7 +90,7 @@ class Integers : public IntegerConstants<Set> {
     }
   }
 
-  /// The last term is added last, since it is the last to be ready.
+  /// Lanes add the last term last, since it is the last to be ready.
   template <unsigned Twice, unsigned Count>
   MERKLIZE_INLINE static Value total(const Array<Value, Count>& terms) {
     if constexpr (std::is_same_v<Word, u32>) {

@@ -46,9 +46,12 @@ struct Parameters {
   RoundConstants round_constants;
 };
 
-/// A set whose constants take time to work out specialises this, so that its sizes are known without them.
-template <class Set>
+template <class Set, class = void>
 inline constexpr Outline outline_of = Set::parameters.outline;
+
+/// A set whose constants take time to work out also has a member `outline`, so that its sizes are known without them.
+template <class Set>
+inline constexpr Outline outline_of<Set, std::void_t<decltype(Set::outline)>> = Set::outline;
 
 constexpr bool is_supported(const Outline& outline) {
   return outline.modulus > ~0U / 3 && outline.modulus < 1U << 31 && (outline.width == 16 || outline.width == 24) &&

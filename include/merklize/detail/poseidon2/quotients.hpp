@@ -26,7 +26,7 @@ struct QuotientBounds {
   static constexpr u64 offset_bias = u64{3} * max_negative_factor * outline.modulus;
   /// The largest input of an S-box is a difference of words, with an offset.
   static constexpr double boxed = word + difference_bias + offset_bias + p;
-  /// A lane may grow to this in the partial rounds, and all of them still add up to a count.
+  /// An element may grow to this in the partial rounds, and all of them still add up to a count.
   static constexpr double grown = count / max_width;
   static constexpr u32 max_growing_factor = 1U << 16;
 
@@ -39,7 +39,7 @@ struct QuotientBounds {
   static_assert(2 * p + boxed * word * excess < word, "later products must fit a word, with a constant added");
   static_assert(p + p * (mixed + difference_bias) * excess < 2 * p, "a scaled value must be below 2 * p");
   static_assert(p + p * word * excess + total < word, "a reducing step from a word must fit a word");
-  static_assert(p + max_growing_factor * grown * excess + total < word, "so must one from a grown lane");
+  static_assert(p + max_growing_factor * grown * excess + total < word, "so must one from a grown element");
   static_assert(max_negative_factor * word <= offset_bias, "an offset must make up for a negative factor");
 };
 

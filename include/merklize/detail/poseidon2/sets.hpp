@@ -56,10 +56,6 @@ struct Generated {
                                                                    : risc0_parameters(outline);
 };
 
-template <Origin From, u32 Modulus, unsigned Width, unsigned PartialRounds>
-inline constexpr Outline outline_of<Generated<From, Modulus, Width, PartialRounds>> =
-    Generated<From, Modulus, Width, PartialRounds>::outline;
-
 using BabyBear16 = Generated<Origin::plonky3, baby_bear, 16, 13>;
 using BabyBear24 = Generated<Origin::plonky3, baby_bear, 24, 21>;
 using KoalaBear16 = Generated<Origin::plonky3, koala_bear, 16, 20>;

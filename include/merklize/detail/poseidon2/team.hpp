@@ -9,6 +9,8 @@
 namespace merklize::hash::poseidon2 {
 
 /// A team is `threads` neighbours in threadIdx.x. The whole warp calls `node` and `leaf`, the latter with one length.
+/// Digests are aligned to four bytes. Give the kernel `__launch_bounds__(block, 1)`: an assembler that is saving
+/// registers waits for each shuffle in turn.
 template <class LeafArithmetic, class NodeArithmetic, unsigned Rate, ShortGroup Short, unsigned Threads>
 class Team {
   using LeafState = SpreadState<LeafArithmetic, Threads>;
@@ -27,8 +29,9 @@ class Team {
   }
 
   __device__ __forceinline__ void store(u8* digest, const Part& part) const {
+    auto* words = reinterpret_cast<u32*>(digest);
     MERKLIZE_UNROLL
-    for (unsigned i = 0; i < Part::size; ++i) reinterpret_cast<u32*>(digest)[nodes_.element(i)] = part[i];
+    for (unsigned i = 0; i < Part::size; ++i) words[nodes_.element(i)] = part[i];
   }
 
   [[nodiscard]] __device__ __forceinline__ Part node(const Part& left, const Part& right) const {

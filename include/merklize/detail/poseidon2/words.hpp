@@ -12,6 +12,7 @@ MERKLIZE_INLINE constexpr u32 inverse_of_word(u32 odd) {
   return inverse;
 }
 
+// NOLINTNEXTLINE(modernize-use-constraints): this header is C++17
 template <class Word, std::enable_if_t<std::is_same_v<Word, u32>, bool> = true>
 MERKLIZE_INLINE u32 broadcast(u32 value) {
   return value;
