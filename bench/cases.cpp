@@ -109,14 +109,18 @@ Cases layouts(const HashFunction& hash, unsigned log_leaves) {
   return cases;
 }
 
-void add_provers_shapes(Cases& cases, Hash hash) {
-  std::ranges::move(layouts(hash, 22), std::back_inserter(cases));
+Case zkvm_chips(Hash hash) {
   std::vector<Matrix> chips;
   for (const auto& [log_rows, words] : {std::pair{21U, 38U}, {20, 73}, {20, 21}, {19, 126}, {18, 45}, {18, 9}, {17, 240}, {16, 13},
                                         {15, 506}, {14, 2633}, {12, 1021}, {10, 1900}, {8, 60}, {4, 300}}) {
     chips.push_back(columns_of(two_to(log_rows), u64{4} * words));
   }
-  cases.insert(cases.end(), {make_case(Scheme::plonky3(hash), "plonky3/zkvm-chips", chips), columns(hash, 16, 10532),
+  return make_case(Scheme::plonky3(hash), "plonky3/zkvm-chips", chips);
+}
+
+void add_provers_shapes(Cases& cases, Hash hash) {
+  std::ranges::move(layouts(hash, 22), std::back_inserter(cases));
+  cases.insert(cases.end(), {zkvm_chips(hash), columns(hash, 16, 10532),
                              rows(hash, 16, 10532), columns(hash, 14, 10532), columns(hash, 12, 4000),
                              ragged_case(Scheme::plain(hash), "ragged/2^22x20..420", two_to(22), 20, 420),
                              dropping(columns(hash, 22, 256), 10)});
@@ -149,6 +153,25 @@ std::vector<Hash> byte_hashes() {
 void add_plain_shapes(Cases& cases, const HashFunction& hash) {
   cases.insert(cases.end(), {columns(hash, 24, 32), columns(hash, 22, 256), rows(hash, 22, 256), columns(hash, 20, 1024),
                              rows(hash, 20, 1024)});
+}
+
+Case on_integers(Case task) {
+  task.name += "/integers";
+  task.scheme.hash.arithmetic = Arithmetic::integers;
+  return task;
+}
+
+void add_poseidon2(Cases& cases) {
+  for (const Hash hash : {Hash::poseidon2_sp1, Hash::poseidon2_babybear, Hash::poseidon2_risc0}) {
+    cases.insert(cases.end(), {digests(hash, 16), digests(hash, 20), digests(hash, 24), columns(hash, 24, 32), columns(hash, 22, 256),
+                               columns(hash, 21, 400), columns(hash, 20, 1024), columns(hash, 16, 256), columns(hash, 12, 4000),
+                               on_integers(digests(hash, 24)), on_integers(columns(hash, 22, 256))});
+  }
+  for (const Hash hash : {Hash::poseidon2_babybear_24, Hash::poseidon2_koalabear, Hash::poseidon2_koalabear_24})
+    cases.insert(cases.end(), {digests(hash, 24), columns(hash, 22, 256)});
+  const Hash hash = Hash::poseidon2_babybear;
+  cases.insert(cases.end(), {rows(hash, 22, 256), zkvm_chips(hash), in_batches(columns(hash, 20, 1024), 8),
+                             through(Interface::tree, columns(hash, 22, 256)), through(Interface::c, columns(hash, 16, 256))});
 }
 
 }  // namespace
@@ -186,6 +209,7 @@ std::vector<Case> gpu_cases() {
     cases.push_back(batch(hash, 24));
   }
   add_interfaces(cases, 16, 22);
+  add_poseidon2(cases);
   return cases;
 }
 
@@ -197,6 +221,8 @@ std::vector<Case> cpu_cases() {
     cases.insert(cases.end(), {digests(hash, 20), rows(hash, 18, 256), columns(hash, 18, 256), rows(hash, 16, 1024)});
   std::ranges::move(layouts(Hash::blake3, 18), std::back_inserter(cases));
   cases.insert(cases.end(), {rows(Hash::blake3, 12, 10532), columns(Hash::blake3, 12, 10532)});
+  for (const Hash hash : {Hash::poseidon2_babybear, Hash::poseidon2_koalabear, Hash::poseidon2_sp1, Hash::poseidon2_risc0})
+    cases.insert(cases.end(), {rows(hash, 16, 256), columns(hash, 16, 256)});
   add_interfaces(cases, 10, 18);
   return cases;
 }

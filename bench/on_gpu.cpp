@@ -23,20 +23,21 @@ class Ceiling {
     const Work work = work_of(task);
     // The user's hash in the benchmark is held to the BLAKE3 that it derives from.
     const Hash hash = task.scheme.hash.id == Hash::user ? Hash::blake3 : task.scheme.hash.id;
-    return work.pairs * link_ms(hash, true) + work.blocks * link_ms(hash, false);
+    const bool on_doubles = task.scheme.hash.arithmetic != Arithmetic::integers && gpu::has_fast_doubles(0);
+    return work.pairs * link_ms(hash, on_doubles, true) + work.blocks * link_ms(hash, on_doubles, false);
   }
 
  private:
-  double link_ms(Hash hash, bool of_pairs) {
-    double& ms = known_[{hash, of_pairs}];
+  double link_ms(Hash hash, bool on_doubles, bool of_pairs) {
+    double& ms = known_[{hash, on_doubles, of_pairs}];
     if (ms > 0) return ms;
-    const unsigned links = info(hash).cost <= 5 ? 256 : 96;
+    const unsigned links = info(hash).binds_length && info(hash).cost <= 5 ? 256 : 96;
     const gpu::DeviceBuffer ends = device_input(64 * chain_threads);
-    ms = time_on_stream([&] { chain_async(hash, of_pairs, ends.as<u64>().data(), links); });
+    ms = time_on_stream([&] { chain_async(hash, on_doubles, of_pairs, ends.as<u64>().data(), links); });
     return ms /= static_cast<double>(chain_threads * links);
   }
 
-  std::map<std::pair<Hash, bool>, double> known_;
+  std::map<std::tuple<Hash, bool, bool>, double> known_;
 };
 
 /// The baseline of another call is `build_async`, and the baseline of that is a launch for each layer.

@@ -28,6 +28,7 @@ include(Compiler.cmake)
 
 include(GoogleTest)
 gtest_discover_tests(merklize-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+add_subdirectory(poseidon2)
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 foreach(suite IN ITEMS descriptors doubts dump files hostile keys lists manual messages mpi proofs rules saved_lists

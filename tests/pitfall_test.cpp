@@ -157,7 +157,7 @@ MERKLIZE_ON_EVERY_BACKEND(Pitfalls);
 
 TEST(Rules, OptionsGoOnlyWithTheirSchemes) {
   EXPECT_REFUSED(check_scheme(Scheme::counted(Hash::keccak_u64)), "does not take keccak-u64");
-  EXPECT_REFUSED(check_scheme(Scheme::plonky3(Hash::sha256)), "it takes blake3, keccak256, keccak-u64");
+  EXPECT_REFUSED(check_scheme(Scheme::plonky3(Hash::sha256)), "it takes blake3, keccak256, keccak-u64, poseidon2-babybear");
   EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::keccak256)), "it takes blake3, sha3-256, blake3-192");
   for (const Format format : {Format::stwo, Format::openzeppelin, Format::rfc6962}) {
     const std::string only = format == Format::stwo      ? "blake2s-256"

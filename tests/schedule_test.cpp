@@ -18,7 +18,7 @@ class Schedule : public BackendTest {
     const detail::Blueprint& blueprint = blueprint_of(plan);
     const Feed feed(blueprint, built.sources);
     Emulator emulator(sample.scheme.hash);
-    gpu::Scheduler scheduler(emulator, {multiprocessors, {random_.pick({1U, 4U}), random_.one_in(4)}});
+    gpu::Scheduler scheduler(emulator, {multiprocessors, {random_.pick({1U, 4U, 8U}), random_.one_in(4), random_.one_in(4), random_.one_in(4)}});
     const Buffer nodes = backend().poisoned(plan.node_bytes());
     scheduler.build(blueprint, feed, nodes.data(), backend().poisoned(plan.scratch_bytes()).data());
     ASSERT_TRUE(backend().get(nodes) == backend().get(built.nodes));

@@ -48,4 +48,6 @@ int device_attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
+bool has_fast_doubles(int device) { return device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device) <= 2; }
+
 }  // namespace merklize::gpu

@@ -12,5 +12,7 @@ void check(cudaError_t status, std::string_view doing);
 
 int current_device();
 int device_attribute(cudaDeviceAttr which, int device);
+/// Only data-centre cards have an FP64 unit with half the rate of their FP32 unit.
+bool has_fast_doubles(int device);
 
 }  // namespace merklize::gpu

@@ -30,12 +30,19 @@ bool awaits_earlier_kernels(const void* kernel, int device) {
   return known[{kernel, device}] = load_kernel(kernel).ptxVersion >= 90;
 }
 
+const detail::KernelTable& table_for(const HashFunction& function, int device) {
+  const detail::KernelTable& table = kernel_table_of(function);
+  if (table.on_fast_doubles == nullptr || function.arithmetic == Arithmetic::integers) return table;
+  const bool wants_doubles = function.arithmetic == Arithmetic::doubles || has_fast_doubles(device);
+  return wants_doubles ? *table.on_fast_doubles : table;
+}
+
 }  // namespace
 
 Launcher::Launcher(const HashFunction& function, cudaStream_t stream)
-    : table_(kernel_table_of(function)),
+    : device_(current_device()),
+      table_(table_for(function, device_)),
       stream_(stream),
-      device_(current_device()),
       multiprocessors_(static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount, device_))) {
   table_.make_argument(function, hash_);
 }

@@ -24,10 +24,10 @@ class Launcher final : public Launches {
   void load(Span<const void* const> others) const;
 
  private:
+  int device_;
   const detail::KernelTable& table_;
   detail::HashArgument hash_;
   cudaStream_t stream_;
-  int device_;
   unsigned multiprocessors_;
   bool has_launched_ = false;
 };

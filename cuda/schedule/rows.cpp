@@ -12,14 +12,23 @@ using detail::Segment;
 
 /// A word reader multiplies a leaf's number by its stride in 32 bits, with their signs.
 bool suits_word_reader(const Segment& segment) {
-  return segment.has_words() && segment.missing_bytes == 0 && segment.run_bytes > 0 &&
+  return segment.unit > 0 && segment.missing_bytes == 0 && segment.run_bytes > 0 &&
          std::in_range<int>(segment.leaf_stride) && std::in_range<int>(segment.leaves << segment.lift);
 }
 
-/// The most bytes that always lie together and aligned.
-u8 unit_of(const Segment& segment) {
-  const u32 bits = segment.alignment | segment.run_bytes;
-  return static_cast<u8>(bits & -bits);
+/// Zero if a word reader cannot read the message.
+u32 count_words(const Segment* segments, const detail::Message& message) {
+  const Span<const Segment> own(segments + message.first_segment, message.segments);
+  if (!std::ranges::all_of(own, suits_word_reader)) return 0;
+  const u32 words = (message.other_bytes + own[0].leaf_bytes()) / 4;
+  return words <= detail::max_table_words ? words : 0;
+}
+
+/// Each piece must begin at an even word, and their digests must fit in one chunk.
+bool allows_words(const detail::LeafRule& rule, u32 words) {
+  constexpr u32 most_pieces = 32;
+  if (rule.kind == detail::LeafRule::Kind::in_pieces) return rule.piece_bytes % 8 == 0 && rule.pieces(4 * words) <= most_pieces;
+  return rule.kind != detail::LeafRule::Kind::prehashed;
 }
 
 bool share_an_offset(const Segment& a, const Segment& b) {
@@ -32,43 +41,59 @@ void form_groups(Span<Segment> message) {
   for (std::size_t i = message.size(); i-- > 0; next = &message[i]) {
     Segment& segment = message[i];
     const bool joins = next != nullptr && share_an_offset(segment, *next);
-    segment.group_end = joins ? next->group_end : static_cast<u16>(segment.first_word + segment.leaf_bytes() / 4);
+    segment.group_end = joins ? next->group_end : static_cast<u16>(segment.first_word + segment.table_words);
     segment.group_segments = joins ? next->group_segments + 1 : 1;
-    segment.group_unit = joins ? std::min(next->group_unit, unit_of(segment)) : unit_of(segment);
+    segment.group_unit = joins ? std::min(next->group_unit, segment.unit) : segment.unit;
   }
 }
 
 }  // namespace
 
-detail::AnyRows any_rows(const Feed& feed, unsigned first, unsigned layers) {
+detail::AnyRows any_rows(const Feed& feed, unsigned first, unsigned layers, u64 hashed_ahead) {
   detail::AnyRows rows;
   rows.rule = feed.leaf_rule();
-  for (unsigned step = 0; step < layers; ++step) rows.messages[step] = feed.message(first + step);
+  rows.hashed_ahead = static_cast<u32>(hashed_ahead >> first & ((1U << layers) - 1));
+  for (unsigned step = 0; step < layers; ++step) {
+    if ((rows.hashed_ahead >> step & 1) == 0) rows.messages[step] = feed.message(first + step);
+  }
   std::ranges::copy(feed.segments(), &rows.segments[0]);
   return rows;
 }
 
+bool has_words(const Feed& feed, unsigned layer) { return count_words(feed.segments().data(), feed.message(layer)) > 0; }
+
+u32 lay_out_message(detail::AnyRows& rows, const detail::Message& message, u32 first_word) {
+  const Span<Segment> segments(&rows.segments[message.first_segment], message.segments);
+  for (Segment& segment : segments) {
+    segment.first_word = static_cast<u16>(first_word);
+    segment.table_words = static_cast<u16>(segment.leaf_bytes() / 4);
+    first_word += segment.table_words;
+  }
+  form_groups(segments);
+  return detail::round_up(first_word, 2U);
+}
+
 bool lay_out_words(detail::AnyRows& rows, Grid& grid) {
-  if (rows.rule.kind != detail::LeafRule::Kind::whole) return false;
   u32 words = 0;
   for (const detail::Message& message : rows.messages.items) {
     if (message.segments == 0) continue;
+    const u32 more = count_words(&rows.segments[0], message);
+    if (more == 0 || words + more > detail::max_table_words || !allows_words(rows.rule, more)) return false;
     if (words == 0) rows.first_segment = message.first_segment;
     rows.end_segment = message.first_segment + message.segments;
-    const Span<Segment> segments(&rows.segments[message.first_segment], message.segments);
-    for (Segment& segment : segments) {
-      segment.first_word = static_cast<u16>(words);
-      words += segment.leaf_bytes() / 4;
-      if (!suits_word_reader(segment) || words > detail::max_table_words) return false;
-    }
-    form_groups(segments);
-    words = detail::round_up(words, 2U);
+    words = lay_out_message(rows, message, words);
   }
   rows.table_offset = detail::round_up(grid.shared_bytes, sizeof(detail::AddressPair));
   const u32 shared_bytes = rows.table_offset + words * static_cast<u32>(sizeof(u64));
   if (shared_bytes > max_shared_bytes) return false;
   grid.shared_bytes = shared_bytes;
   return true;
+}
+
+void order_by_length(detail::AnyRows& rows, Grid& grid, u32 width) {
+  rows.walk = detail::Walk::by_length;
+  rows.table_offset = grid.shared_bytes;
+  grid.shared_bytes += detail::length_classes * sizeof(u32) + width * sizeof(u16);
 }
 
 }  // namespace merklize::gpu

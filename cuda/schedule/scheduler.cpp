@@ -29,16 +29,18 @@ bool reads_better_reversed(const Segment& segment) {
 void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch) {
   const PrefixPasses prefixes = prefix_passes(blueprint, scratch);
   for (const detail::AbsorbJob& job : prefixes.passes) absorb(feed, job);
-  const LayerMemory leaves = blueprint.steps.empty() ? LayerMemory{} : take_leaves(blueprint, feed, nodes, scratch);
+  const u64 ahead = choose_layers_ahead(blueprint, feed, target_);
+  if (ahead != 0) hash_ahead(blueprint, feed, ahead, nodes, scratch);
+  const LayerMemory leaves = blueprint.steps.empty() ? LayerMemory{} : take_leaves(blueprint, feed, ahead % 2 == 1, nodes, scratch);
   for (unsigned layer = leaves.start == nullptr ? 0 : 1; layer < blueprint.steps.size();) {
-    const Pass pass = choose_pass(blueprint, feed, layer, target_);
+    const Pass pass = choose_pass(blueprint, feed, layer, ahead, target_);
     const std::optional<u64>& below = blueprint.steps[layer].input;
     const LayerMemory input =
         below ? LayerMemory{nodes + *below * blueprint.digest_bytes, static_cast<i64>(blueprint.tree_bytes)} : leaves;
     if (pass.is_summit) {
       launch_summit(describe_summit(blueprint, pass, input, nodes));
     } else {
-      launch_tiles(feed, pass, describe_pass(blueprint, pass, input, nodes), prefixes.resumed);
+      launch_tiles(feed, pass, describe_pass(blueprint, pass, input, nodes), prefixes.resumed, ahead);
     }
     layer += pass.steps;
   }
@@ -48,10 +50,34 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
   launches_.launch(Kernel::seal, thread_each(seal.trees), &seal, nullptr);
 }
 
-LayerMemory Scheduler::take_leaves(const Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch) {
+void Scheduler::hash_ahead(const Blueprint& blueprint, const Feed& feed, u64 layers, u8* nodes, u8* scratch) {
+  // The longest rows go first, so that the launch does not end by waiting for them.
+  std::vector<unsigned> numbers;
+  for (; layers != 0; layers &= layers - 1) numbers.push_back(static_cast<unsigned>(std::countr_zero(layers)));
+  std::ranges::sort(numbers, std::greater(), [&](unsigned number) { return feed.message_bytes(number); });
+
+  AnyRows rows = any_rows(feed, 0, 0);
+  detail::AheadJob job{.trees = blueprint.trees, .layers = {}};
+  Grid grid{0, blueprint.trees, detail::tile_threads};
+  for (unsigned i = 0; i < numbers.size(); ++i) {
+    const detail::Step& step = blueprint.steps[numbers[i]];
+    detail::AheadLayer& layer = job.layers[i];
+    layer.message = feed.message(numbers[i]);
+    layer.output = step.output ? nodes + *step.output * blueprint.digest_bytes : scratch;
+    layer.tree_stride = step.output ? blueprint.tree_bytes : blueprint.tree_scratch_bytes;
+    layer.count = static_cast<u32>(step.nodes);
+    share_rows(layer, blueprint, feed, numbers[i], target_);
+    layer.end_block = static_cast<u32>(grid.blocks += ceil_div(layer.count, layer.rows_per_block));
+    const u32 table_bytes = lay_out_message(rows, layer.message, 0) * sizeof(u64);
+    grid.shared_bytes = std::max(grid.shared_bytes, chain_bytes_of(layer) + table_bytes);
+  }
+  launches_.launch(Kernel::rows_ahead, grid, &job, &rows);
+}
+
+LayerMemory Scheduler::take_leaves(const Blueprint& blueprint, const Feed& feed, bool are_hashed, u8* nodes, u8* scratch) {
   const bool is_stored = blueprint.first_stored_layer == 0;
   const bool are_long = shares_long_leaves(blueprint, target_);
-  if (are_long || blueprint.has_given_leaves) {
+  if (are_hashed || are_long || blueprint.has_given_leaves) {
     const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, is_stored ? nodes : scratch, blueprint.digest_bytes,
                               is_stored ? blueprint.tree_bytes : blueprint.tree_scratch_bytes};
     if (blueprint.geometry.is_padded(0))
@@ -67,11 +93,11 @@ LayerMemory Scheduler::take_leaves(const Blueprint& blueprint, const Feed& feed,
 void Scheduler::launch_summit(const detail::SummitJob& job) {
   // The block has a thread for each node of its first layer, and a team for each of the first that teams take.
   const u32 team = target_.kernels.team_threads;
-  const u32 threads = std::max({job.width, detail::warp_threads, std::min(job.width / 2 * team, detail::tile_threads)});
+  const u32 threads = std::max({job.width, detail::warp_threads, std::min(job.width / 2, detail::team_nodes) * team});
   launches_.launch(Kernel::summit, {ceil_div(job.children, 2 * job.width), job.trees, threads}, &job, nullptr);
 }
 
-void Scheduler::launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles, const detail::Resumed& resumed) {
+void Scheduler::launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles, const detail::Resumed& resumed, u64 hashed_ahead) {
   unsigned layers_with_rows = 0;
   const Segment* first = nullptr;
   for (unsigned layer = pass.first + pass.steps; layer-- > pass.first;) {
@@ -86,28 +112,31 @@ void Scheduler::launch_tiles(const Feed& feed, const Pass& pass, const TileLaunc
   }
   const bool has_only_leaves = pass.first == 0 && layers_with_rows == 1;
   const Form form = has_only_leaves && feed.leaf_rule().kind == detail::LeafRule::Kind::whole ? feed.form(0) : Form::other;
-  if (form != Form::other && form != Form::loose_rows) {
+  if (form == Form::packed_columns || form == Form::even_columns || (form <= Form::even_rows && !target_.kernels.has_few_readers)) {
     const detail::PlainRows rows{first->data,        first->leaf_stride, first->column_stride,
                                  first->tree_stride, first->run_bytes,   first->alignment};
     launches_.launch(first->is_plain_line() ? Kernel::row_tiles : Kernel::column_tiles, tiles.grid(), &tiles.job, &rows);
     return;
   }
-  AnyRows rows = any_rows(feed, pass.first, pass.steps);
+  AnyRows rows = any_rows(feed, pass.first, pass.steps, hashed_ahead);
   rows.resumed = resumed;
-  if (reads_better_reversed(*first) && std::has_single_bit(tiles.job.nodes)) rows.walk = detail::Walk::bit_reversed;
+  if (rows.messages[0].segments > 0 && reads_better_reversed(*first) && std::has_single_bit(tiles.job.nodes)) rows.walk = detail::Walk::bit_reversed;
   launch_with_any_rows(tiles, rows);
 }
 
 void Scheduler::launch_with_any_rows(const TileLaunch& tiles, AnyRows& rows) {
   Grid grid = tiles.grid();
-  const Kernel kernel = lay_out_words(rows, grid) ? Kernel::word_tiles : rows.rule.has_pieces() ? Kernel::piece_tiles : Kernel::any_tiles;
+  const bool by_words = lay_out_words(rows, grid);
+  const bool has_ragged_rows = rows.messages[0].segments > 0 && rows.segments[0].layout == Layout::ragged;
+  if (has_ragged_rows && rows.walk == detail::Walk::in_order) order_by_length(rows, grid, tiles.job.width);
+  const Kernel kernel = rows.rule.has_pieces() ? (by_words ? Kernel::word_piece_tiles : Kernel::any_piece_tiles)
+                                               : (by_words ? Kernel::word_tiles : Kernel::any_tiles);
   launches_.launch(kernel, grid, &tiles.job, &rows);
 }
 
 void Scheduler::launch_long_rows(const Feed& feed, u32 chunk_bytes, detail::RowsJob job) {
   const u32 threads = threads_for_long_rows(job.count * job.trees, target_);
-  const u32 bytes = feed.message(0).other_bytes + feed.first_segment(0).leaf_bytes();
-  job.span_bytes = std::max(std::bit_ceil(ceil_div(bytes, threads)), chunk_bytes);
+  job.span_bytes = std::max(std::bit_ceil(ceil_div(feed.message_bytes(0), threads)), chunk_bytes);
   const AnyRows rows = any_rows(feed);
   launches_.launch(Kernel::long_rows, {job.count, job.trees, threads}, &job, &rows);
 }
@@ -115,7 +144,8 @@ void Scheduler::launch_long_rows(const Feed& feed, u32 chunk_bytes, detail::Rows
 void Scheduler::absorb(const Feed& feed, const detail::AbsorbJob& job) {
   AnyRows rows = any_rows(feed);
   Grid grid = thread_each(job.count, job.trees);
-  const Kernel kernel = lay_out_words(rows, grid) ? Kernel::absorb_words : Kernel::absorb_any;
+  const bool by_words = !target_.kernels.has_few_readers && rows.rule.tag_bytes() == 0 && lay_out_words(rows, grid);
+  const Kernel kernel = by_words ? Kernel::absorb_words : Kernel::absorb_any;
   launches_.launch(kernel, grid, &job, &rows);
 }
 
@@ -134,7 +164,7 @@ void Scheduler::hash_pairs(u32 digest_bytes, const u8* children, u8* output, u64
                             .digest_bytes = digest_bytes,
                             .steps = {{.input = {}, .output = 0, .children = 2 * parents, .nodes = parents}}};
   const Pass pass{0, 1, detail::tile_threads};
-  launch_tiles(Feed(), pass, describe_pass(one_layer, pass, {children}, output), {});
+  launch_tiles(Feed(), pass, describe_pass(one_layer, pass, {children}, output));
 }
 
 void Scheduler::hash_subtree(const Feed& feed, u32 chunk_bytes, u64 first_chunk, u8* chain) {

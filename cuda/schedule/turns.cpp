@@ -6,7 +6,6 @@ namespace merklize::gpu {
 namespace {
 
 using detail::Blueprint;
-using detail::tile_threads;
 using detail::Turn;
 
 /// Adds the turns of the next layer, which goes to `output` unless that is null.
@@ -26,14 +25,14 @@ void add_layer(TileLaunch& tiles, const Blueprint& blueprint, unsigned layer, un
   const u32 flags =
       (output == nullptr ? 0 : Turn::stores) | (keeps ? Turn::keeps : 0) | (step == 0 ? Turn::reads_input : 0);
   const auto hashed_in_last = static_cast<u32>(planned.nodes - (tiles.tiles - 1) * width) - (promotes ? 1 : 0);
-  for (u32 first = 0; first < width; first += tile_threads) {
-    const u32 busy_in_last = std::min(hashed_in_last - std::min(first, hashed_in_last), tile_threads);
+  for (u32 first = 0; first < width; first += tiles.threads) {
+    const u32 busy_in_last = std::min(hashed_in_last - std::min(first, hashed_in_last), tiles.threads);
     job.turn[job.turns++] = {.output = output == nullptr ? nullptr : output + u64{first} * size,
                              .tile_bytes = width * size,
-                             .flags = flags | (hashed_in_last - first < tile_threads ? spare : 0),
+                             .flags = flags | (hashed_in_last - first < tiles.threads ? spare : 0),
                              .children = region(step + 1) + first * pair_bytes,
                              .kept = region(step) + first / 2 * pair_bytes,
-                             .busy = std::min(width, tile_threads) | busy_in_last << 8,
+                             .busy = std::min(width, tiles.threads) | busy_in_last << 16,
                              .step = static_cast<u16>(step),
                              .first_node = static_cast<u16>(first)};
   }
@@ -59,6 +58,7 @@ TileLaunch describe_pass(const Blueprint& blueprint, const Pass& pass, const Lay
   job.width = pass.width;
   job.steps = pass.steps;
   job.rule = blueprint.node_rule;
+  tiles.threads = pass.threads;
   tiles.tiles = detail::ceil_div(job.nodes, pass.width);
   for (unsigned step = 0; step < pass.steps; ++step)
     add_layer(tiles, blueprint, pass.first + step, step, output_of(blueprint, pass.first + step, nodes));

@@ -14,9 +14,10 @@ struct LayerMemory {
 struct TileLaunch {
   detail::TileJob job;
   u64 tiles;
+  u32 threads;
   u32 shared_bytes;
 
-  [[nodiscard]] Grid grid() const { return {tiles, job.end_tree - job.first_tree, detail::tile_threads, shared_bytes}; }
+  [[nodiscard]] Grid grid() const { return {tiles, job.end_tree - job.first_tree, threads, shared_bytes}; }
 };
 
 /// For all the blueprint's trees. `input` is the layer below the pass, if there is one.

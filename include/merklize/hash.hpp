@@ -21,6 +21,12 @@ enum class Hash : u8 {
   blake3_192,
   keccak_u64,
   blake2s_7r,
+  poseidon2_babybear,
+  poseidon2_babybear_24,
+  poseidon2_koalabear,
+  poseidon2_koalabear_24,
+  poseidon2_sp1,
+  poseidon2_risc0,
   /// Any hash from a `make_hash`.
   user = 0xff,
 };
@@ -68,6 +74,13 @@ struct Mask {
   friend bool operator!=(const Mask& a, const Mask& b) { return !(a == b); }
 };
 
+/// How a GPU reduces the products of a hash that has two ways, as Poseidon2 does. Both give the same digests.
+enum class Arithmetic : u8 {
+  automatic,  ///< doubles on a card whose FP64 unit is fast, and integers on any other
+  integers,
+  doubles,
+};
+
 namespace detail {
 struct UserHash;
 }
@@ -80,6 +93,8 @@ struct HashFunction {
   Hash id;
   std::optional<Key> key;
   std::optional<Mask> mask;
+  /// For tests and benchmarks. It is no part of what the hash is, and takes no part in comparisons.
+  Arithmetic arithmetic = Arithmetic::automatic;
   /// The name and the compiled code of a user's hash, which `make_hash` sets.
   std::shared_ptr<const detail::UserHash> user;
 

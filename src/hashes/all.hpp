@@ -4,6 +4,7 @@
 #include "hashes/blake2.hpp"
 #include "hashes/blake3.hpp"
 #include "hashes/keccak.hpp"
+#include "hashes/poseidon2.hpp"
 #include "hashes/sha256.hpp"
 
 namespace merklize {

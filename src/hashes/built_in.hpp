@@ -8,7 +8,7 @@
 
 namespace merklize {
 
-inline constexpr unsigned built_in_hashes = static_cast<unsigned>(Hash::blake2s_7r) + 1;
+inline constexpr unsigned built_in_hashes = static_cast<unsigned>(Hash::poseidon2_risc0) + 1;
 
 /// Has the `Type` and the `name` of one hash.
 template <Hash Id>

@@ -39,8 +39,8 @@ void Feed::add(unsigned layer, const Matrix& matrix, unsigned lift) {
   detail::Message& message = messages_[layer];
   const bool is_first = message.segments == 0;
   if (is_first) message = {static_cast<u32>(segments_.size()), 0, tag_bytes, tag_bytes};
-  const u64 position = message.other_bytes + (is_first ? 0 : first_segment(layer).leaf_bytes());
-  segments_.push_back(make_segment(matrix, position | leaf_rule_.piece_bytes, lift));
+  const u64 position = message.other_bytes - tag_bytes + (is_first ? 0 : first_segment(layer).leaf_bytes());
+  segments_.push_back(make_segment(matrix, position | leaf_rule_.piece_bytes, lift, tag_bytes));
   ++message.segments;
   if (!is_first) message.other_bytes += segments_.back().leaf_bytes();
 }

@@ -71,7 +71,7 @@ Form form_of(const Segment& segment) {
 
 }  // namespace
 
-Segment make_segment(const Matrix& matrix, u64 position, unsigned lift) {
+Segment make_segment(const Matrix& matrix, u64 position, unsigned lift, u32 tag_bytes) {
   // A new field of Matrix does not compile until it is named here, since one that is missed gives a wrong root.
   const auto& [data, offsets, rows, columns, row_stride, column_stride, tree_stride, missing_bytes, element_bytes, layout,
                encoding, log_rows, is_bit_reversed, joined, is_broadcast, extent] = matrix;
@@ -94,6 +94,9 @@ Segment make_segment(const Matrix& matrix, u64 position, unsigned lift) {
                   .encoding = encoding};
   if (log_rows > 0) join_rows(segment, log_rows, joined == Joined::by_column && columns > 1);
   segment.alignment = alignment_of(segment, matrix, position);
+  const u32 bits = segment.alignment | segment.run_bytes | segment.missing_bytes;
+  if (bits % 4 == 0 && access_of(segment) != Access::any_bytes) segment.unit = static_cast<u8>(bits & -bits);
+  if (tag_bytes > 0) segment.alignment = 1;
   segment.access = access_of(segment);
   segment.form = form_of(segment);
   return segment;

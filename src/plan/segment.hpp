@@ -5,8 +5,8 @@
 
 namespace merklize {
 
-/// `position` is a multiple of the matrix's place in its message, and `lift` is as in a Segment.
-detail::Segment make_segment(const Matrix& matrix, u64 position = 0, unsigned lift = 0);
+/// `position` is the matrix's place in its message after any tag, and `lift` is as in a Segment.
+detail::Segment make_segment(const Matrix& matrix, u64 position = 0, unsigned lift = 0, u32 tag_bytes = 0);
 
 /// The bytes that some trees of a matrix lie within, as offsets from its data. Not for a column table. For ragged rows,
 /// it is their whole view.

@@ -1,5 +1,5 @@
 // Poseidon2 on a CPU's vectors, against the oracle.
-#include "cpu/lanes.hpp"
+#include "merklize/detail/cpu/lanes.hpp"
 #include "poseidon2/subjects.hpp"
 
 namespace merklize::test {
@@ -67,18 +67,18 @@ struct LeavesAndNodes {
 
 template <class Job>
 void run_portable(const u32* rows, typename Job::Output* outputs) {
-  Job::template run<cpu::Lanes<u32, 16>>(rows, outputs);
+  Job::template run<detail::Lanes<u32, 16>>(rows, outputs);
 }
 
 #ifdef __x86_64__
 template <class Job>
 [[gnu::target("avx2")]] void run_avx2(const u32* rows, typename Job::Output* outputs) {
-  Job::template run<cpu::Lanes<u32, 32>>(rows, outputs);
+  Job::template run<detail::Lanes<u32, 32>>(rows, outputs);
 }
 
 template <class Job>
 [[gnu::target("avx512f")]] void run_avx512(const u32* rows, typename Job::Output* outputs) {
-  Job::template run<cpu::Lanes<u32, 64>>(rows, outputs);
+  Job::template run<detail::Lanes<u32, 64>>(rows, outputs);
 }
 #endif
 

@@ -19,23 +19,22 @@ struct Emulator::Launch {
   std::vector<detail::AddressPair> table = {};
 
   [[nodiscard]] bool is_plain() const { return kernel == Kernel::row_tiles || kernel == Kernel::column_tiles; }
-  [[nodiscard]] bool has_table() const { return kernel == Kernel::word_tiles || kernel == Kernel::absorb_words; }
+  [[nodiscard]] bool has_table() const { return kernel == Kernel::word_tiles || kernel == Kernel::word_piece_tiles || kernel == Kernel::absorb_words || kernel == Kernel::rows_ahead; }
   [[nodiscard]] const detail::AnyRows& any() const { return *static_cast<const detail::AnyRows*>(rows); }
 
   [[nodiscard]] bool has_rows(u32 step) const {
     return kernel != Kernel::digest_tiles && (is_plain() ? step == 0 : any().messages[step].segments > 0);
   }
 
-  [[nodiscard]] detail::Walk walk() const {
-    return kernel == Kernel::digest_tiles || is_plain() ? detail::Walk::in_order : any().walk;
-  }
+  [[nodiscard]] bool has_any_rows() const { return kernel != Kernel::digest_tiles && !is_plain(); }
+  [[nodiscard]] detail::Walk walk() const { return has_any_rows() ? any().walk : detail::Walk::in_order; }
 
   void fill_table(u64 tree) {
     if (!has_table()) return;
     table.assign((grid.shared_bytes - any().table_offset) / sizeof(detail::AddressPair), {});
     for (u32 i = any().first_segment; i < any().end_segment; ++i) {
       const detail::Segment& segment = any().segments[i];
-      for (u32 word = 0, at = segment.first_word; word < segment.leaf_bytes() / 4; ++word, ++at)
+      for (u32 word = 0, at = segment.first_word; word < segment.table_words; ++word, ++at)
         table.at(at / 2).addresses[at % 2] = reinterpret_cast<u64>(word_address(segment, tree, word));
     }
   }
@@ -78,14 +77,15 @@ Bytes Emulator::message(const Launch& launch, u32 step, u64 tree, u64 index) con
   }
   const detail::AnyRows& rows = launch.any();
   const auto read = [&](auto reader) { return function_.info().block_bytes == 64 ? read_all<16>(reader) : read_all<34>(reader); };
-  return launch.has_table() ? read(detail::WordReader(&rows.segments[0], rows.messages[step], launch.table.data(), static_cast<u32>(index)))
-                            : read(detail::MessageReader(&rows.segments[0], rows.messages[step], tree, index));
+  if (!launch.has_table()) return read(detail::MessageReader(&rows.segments[0], rows.messages[step], tree, index));
+  const detail::WordReader words(&rows.segments[0], rows.messages[step], launch.table.data(), static_cast<u32>(index));
+  return read(detail::TaggedWordReader(words, rows.rule.tag_bytes()));
 }
 
 Digest Emulator::leaf(const Launch& launch, u32 step, u64 tree, u64 index) const {
   const Bytes bytes = message(launch, step, tree, index);
   detail::LeafRule rule = launch.is_plain() ? detail::LeafRule{} : launch.any().rule;
-  EXPECT_EQ(rule.has_pieces(), launch.kernel == Kernel::piece_tiles);
+  EXPECT_EQ(rule.has_pieces(), launch.kernel == Kernel::word_piece_tiles || launch.kernel == Kernel::any_piece_tiles);
   if (!launch.is_plain()) expect_resumed(launch.any().resumed, bytes, tree, index);
   if (rule.tag_bytes() > 0) rule = {};  // the reader has given it
   return HostHasher(function_, detail::NodeRule::ordered).leaf(rule, bytes);
@@ -98,12 +98,12 @@ void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tr
   const u64 origin = walk == detail::Walk::queries ? query / job.width * job.width : block * job.width;
   const bool is_last = origin + job.width >= job.nodes;
   // What a turn keeps shows only after the barrier that ends its layer.
-  Bytes shared(launch.has_table() ? launch.any().table_offset : launch.grid.shared_bytes, 0xa5);
+  Bytes shared(launch.has_table() || walk == detail::Walk::by_length ? launch.any().table_offset : launch.grid.shared_bytes, 0xa5);
   Bytes after_barrier = shared;
   for (u32 number = 0; number < job.turns; ++number) {
     const Turn& turn = job.turn[number];
     EXPECT_EQ(number < job.first_turns, turn.step == 0);
-    const u32 busy = turn.busy >> (is_last ? 8 : 0) & 0xff;
+    const u32 busy = turn.busy >> (is_last ? 16 : 0) & 0xffff;
     const bool has_spare = is_last && turn.has(Turn::promotes | Turn::pads);
     for (u32 thread = 0; thread < std::min(busy + (has_spare ? 1 : 0), launch.grid.threads); ++thread) {
       u32 slot = turn.first_node + thread;
@@ -118,10 +118,13 @@ void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tr
         if (turn.has(Turn::reads_input)) return job.input + (static_cast<i64>(tree) * job.input_tree_stride + (2 * index + side) * size_);
         return &std::as_const(shared).at(turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_) + side * size_);
       };
+      const u64 offset = launch.has_any_rows() ? (index - turn.first_node) * size_ : block * turn.tile_bytes + thread * size_;
+      u8* place = turn.has(Turn::stores) ? turn.output + (tree * job.tree_stride + offset) : nullptr;
       const bool is_leaf = turn.step == 0 && job.input == nullptr;
       Digest digest{};
       if (thread < busy) {
         if (!is_leaf) digest = hasher.node(child(0), child(1));
+        if (launch.has_any_rows() && (launch.any().hashed_ahead >> turn.step & 1) != 0) digest = hasher.node(digest.data(), place);
         if (launch.has_rows(turn.step)) {
           const Digest rows = leaf(launch, turn.step, tree, index);
           digest = is_leaf ? rows : hasher.node(digest.data(), rows.data());
@@ -131,8 +134,7 @@ void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tr
       }
       const u32 kept = turn.kept + detail::shared_offset(size_, slot) - detail::shared_offset(size_, turn.first_node);
       for (u64 i = 0; i < size_ && turn.has(Turn::keeps); ++i) after_barrier.at(kept + i) = digest[i];
-      const u64 offset = walk == detail::Walk::in_order ? block * turn.tile_bytes + thread * size_ : (index - turn.first_node) * size_;
-      if (turn.has(Turn::stores)) std::copy_n(digest.data(), size_, turn.output + (tree * job.tree_stride + offset));
+      if (place != nullptr) std::copy_n(digest.data(), size_, place);
       if (walk == detail::Walk::queries && (index ^ 1) == query >> turn.step)
         std::copy_n(digest.data(), size_, launch.any().paths + block * launch.any().path_bytes + turn.step * size_);
     }
@@ -172,6 +174,25 @@ void Emulator::run_absorb(const Launch& launch, const detail::AbsorbJob& job, u6
   }
 }
 
+void Emulator::run_ahead(const Launch& launch, const detail::AheadJob& job, u64 tree) const {
+  u32 first_block = 0;
+  for (const detail::AheadLayer* layer = &job.layers[0]; first_block < launch.grid.blocks; first_block = layer++->end_block) {
+    EXPECT_EQ(layer->end_block - first_block, detail::ceil_div(layer->count, layer->rows_per_block));
+    // Each layer has a table to itself.
+    detail::AnyRows rows = launch.any();
+    rows.messages[0] = layer->message;
+    rows.first_segment = layer->message.first_segment;
+    rows.end_segment = rows.first_segment + layer->message.segments;
+    rows.table_offset = chain_bytes_of(*layer);
+    Launch own{launch.kernel, launch.grid, &rows};
+    own.fill_table(tree);
+    const u64 chunk_bytes = function_.info().chunk_bytes;
+    EXPECT_EQ(layer->chunks, chunk_bytes == 0 ? 1 : detail::ceil_div(message(own, 0, tree, 0).size(), chunk_bytes));
+    for (u64 row = 0; row < layer->count; ++row)
+      std::copy_n(leaf(own, 0, tree, row).data(), size_, layer->output + tree * layer->tree_stride + row * size_);
+  }
+}
+
 void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, const void* rows) {
   kernels_seen.insert(kernel);
   EXPECT_TRUE(grid.blocks > 0 && grid.trees > 0 && grid.shared_bytes <= gpu::max_shared_bytes);
@@ -186,6 +207,10 @@ void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, con
   for (u64 row = 0; row < grid.trees; ++row) {
     const bool has_tiles = kernel < Kernel::summit;
     const u64 tree = row + (has_tiles ? static_cast<const detail::TileJob*>(job)->first_tree : 0);
+    if (kernel == Kernel::rows_ahead) {
+      run_ahead(launch, *static_cast<const detail::AheadJob*>(job), tree);
+      continue;
+    }
     launch.fill_table(tree);
     if (has_tiles) {
       for (u64 block = grid.blocks; block-- > 0;) run_tile(launch, *static_cast<const detail::TileJob*>(job), tree, block);

@@ -26,6 +26,7 @@ class Emulator final : public gpu::Launches {
   [[nodiscard]] Digest leaf(const Launch& launch, u32 step, u64 tree, u64 index) const;
   void run_tile(const Launch& launch, const detail::TileJob& job, u64 tree, u64 block) const;
   void run_summit(const gpu::Grid& grid, const detail::SummitJob& job, u64 tree) const;
+  void run_ahead(const Launch& launch, const detail::AheadJob& job, u64 tree) const;
   void run_absorb(const Launch& launch, const detail::AbsorbJob& job, u64 tree) const;
 
   const HashFunction& function_;

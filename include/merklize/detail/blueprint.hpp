@@ -48,9 +48,10 @@ struct Blueprint {
   bool seals_count = false;
   /// What is hashed into each node of layer 0, which may be `any_length`.
   u64 leaf_bytes = 0;
-  /// The leaves have so many chunks that those of one can be hashed side by side. If layer 0 is not stored, scratch
-  /// has room for it.
+  /// The leaves have so many chunks that those of one can be hashed side by side.
   bool has_long_leaves = false;
+  /// Layer 0 is not stored, but scratch has room for it, since it is small and its rows are long.
+  bool has_scratch_leaves = false;
   u64 tree_bytes = 0;
   u64 tree_scratch_bytes = 0;
   /// Step i makes layer i. Prehashed leaves that are not stored have a step too, which only reads them.

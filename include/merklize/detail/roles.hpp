@@ -1,6 +1,8 @@
 // A hash as a tree uses it. Builders, openers and the verifier all make their digests here.
 #pragma once
 
+#include <numeric>
+
 #include "merklize/detail/rules.hpp"
 #include "merklize/hash.hpp"
 #include "merklize/hash/contract.hpp"
@@ -44,6 +46,19 @@ concept Resumable =
     std::same_as<LeafOwner<H>,
                  decltype(owner_of(&H::template resume<typename H::Scalar, hash::AnyStore, hash::AnyReader>))>;
 
+/// One class declares both roles and this member, which is a shortcut for them.
+template <class H, class Member>
+concept ShortcutOfRoles = std::same_as<LeafOwner<H>, NodeOwner<H>> && std::same_as<LeafOwner<H>, decltype(owner_of(Member{}))>;
+template <class H>
+concept HasFastDoubles = ShortcutOfRoles<H, decltype(&H::on_fast_doubles)>;
+
+/// A node is two blocks, the second of which is only padding.
+template <class H>
+constexpr bool has_long_nodes() {
+  if constexpr (OrdinaryNode<H>) return H::Ordinary::pads && H::block_bytes <= 2 * H::digest_bytes;
+  return false;
+}
+
 /// The levels of chunks in the longest leaf, with its tag.
 inline constexpr unsigned leaf_chunk_depth = 21;
 
@@ -64,6 +79,13 @@ struct ForBusyWarps {
     } else {
       return (hash);
     }
+  }
+};
+
+struct OnFastDoubles {
+  template <class H>
+  MERKLIZE_INLINE static auto of(const H& hash) {
+    return hash.on_fast_doubles();
   }
 };
 
@@ -110,6 +132,8 @@ class Roles {
   /// The hash without its roles, for code that shares out the parts of one leaf or node.
   [[nodiscard]] MERKLIZE_INLINE const auto& ordinary() const { return static_cast<const typename H::Ordinary&>(hash_); }
 
+  [[nodiscard]] MERKLIZE_INLINE decltype(auto) variant() const { return Variant::of(hash_); }
+
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Digest<Word> finish(const Digest<Word>& unfinished) const {
     Digest<Word> digest = hash_.finish(unfinished);
@@ -125,42 +149,26 @@ class Roles {
   /// The reader gives any tag.
   template <class Word = Scalar, class Reader>
   [[nodiscard]] MERKLIZE_INLINE Digest<Word> leaf(Reader& read, u32 length) const {
-    return finish(Variant::of(hash_).template leaf<Word>(read, length));
+    return finish(variant().template leaf<Word>(read, length));
   }
 
   /// The leaf's digest if these are its last bytes.
   template <class Word = Scalar, class Store, class Reader>
   MERKLIZE_INLINE Digest<Word> resume(Store& store, Reader& read, u32 done, u32 length, bool is_last) const {
-    return finish(Variant::of(hash_).template resume<Word>(store, read, done, length, is_last));
+    return finish(variant().template resume<Word>(store, read, done, length, is_last));
   }
 
-  /// The hash of the digests of a leaf's pieces.
+  /// The hash of the digests of a leaf's pieces. With a short reader, those digests are at most one chunk.
   template <class Reader>
   [[nodiscard]] MERKLIZE_INLINE Digest<> leaf_in_pieces(const LeafRule& rule, Reader& read, u32 length) const {
-    constexpr unsigned block_words = Block<>::size;
-    constexpr unsigned digest_words = Digest<>::size;
-    Array<Scalar, block_words + digest_words> queue{};
-    u32 queued = 0;
-    u32 left = length;
-    const auto read_digests = [&](Block<>& block, u32 bytes) {
-      MERKLIZE_KEEP_LOOP
-      for (; queued * sizeof(Scalar) < bytes; queued += digest_words) {
-        const u32 piece = smaller(left, rule.longest_piece());
-        const Digest<> digest = leaf(read, piece);
-        left -= piece;
-        MERKLIZE_UNROLL
-        for (unsigned i = 0; i < digest_words; ++i) queue[queued + i] = digest[i];
-      }
-      MERKLIZE_UNROLL
-      for (unsigned i = 0; i < block_words; ++i) block[i] = i < queued ? queue[i] : 0;
-      MERKLIZE_UNROLL
-      for (unsigned i = 0; i < digest_words; ++i) queue[i] = queue[block_words + i];
-      queued -= static_cast<u32>(bytes / sizeof(Scalar));
-    };
-    constexpr unsigned depth_of_1024_digests = 5;
-    return finish(
-        hash::read_message<Scalar, depth_of_1024_digests>(ordinary(), read_digests, rule.pieces(length) * digest_bytes)
-            .digest());
+    PieceDigests<Reader> digests{{}, *this, read, rule.longest_piece(), length};
+    const u32 bytes = rule.pieces(length) * digest_bytes;
+    if constexpr (std::is_base_of_v<hash::ShortReader, Reader> && ChunkedLeaf<H>) {
+      return leaf(digests, smaller(bytes, H::Ordinary::chunk_bytes));
+    } else {
+      constexpr unsigned depth_of_1024_digests = 5;
+      return finish(hash::read_message<Scalar, depth_of_1024_digests>(ordinary(), digests, bytes).digest());
+    }
   }
 
   /// Vector lanes cannot choose an order, so their caller sorts the children.
@@ -176,10 +184,48 @@ class Roles {
     if constexpr (Needed.tags) {
       if (rule == NodeRule::tagged) return finish(tagged_node(left, right));
     }
-    return finish(Variant::of(hash_).node(left, right));
+    return finish(variant().node(left, right));
   }
 
  private:
+  /// Reads the digests of a leaf's pieces, as it makes them.
+  template <class Reader>
+  struct PieceDigests : hash::ShortReader {
+    static constexpr unsigned block_words = Block<>::size;
+    static constexpr unsigned digest_words = Digest<>::size;
+    static constexpr unsigned step = std::gcd(block_words, digest_words);
+
+    const Roles& roles;
+    Reader& read;
+    u32 piece_bytes;
+    u32 left;
+    u32 queued = 0;
+    Array<Scalar, block_words + digest_words> queue{};
+
+    MERKLIZE_INLINE void operator()(Block<>& block, u32 bytes) {
+      MERKLIZE_KEEP_LOOP
+      for (; queued * sizeof(Scalar) < bytes; queued += digest_words) {
+        const u32 piece = smaller(left, piece_bytes);
+        left -= piece;
+        enqueue(roles.leaf(read, piece));
+      }
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < block_words; ++i) block[i] = i < queued ? queue[i] : 0;
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < digest_words; ++i) queue[i] = queue[block_words + i];
+      queued -= static_cast<u32>(bytes / sizeof(Scalar));
+    }
+
+    /// Every place is tried in turn, since a variable index would take the queue out of registers.
+    MERKLIZE_INLINE void enqueue(const Digest<>& digest) {
+      MERKLIZE_UNROLL
+      for (unsigned at = 0; at < block_words; at += step) {
+        MERKLIZE_UNROLL
+        for (unsigned i = 0; i < digest_words; ++i) queue[at + i] = at == queued ? digest[i] : queue[at + i];
+      }
+    }
+  };
+
   static H keyed(const HashFunction& function) {
     if constexpr (Keyable<H>) {
       if (function.key) {

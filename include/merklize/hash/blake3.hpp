@@ -74,23 +74,34 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
     return {{state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, bytes};
   }
 
-  /// One chunk takes a single copy of the compression, so that a kernel's leaves and parents fit in the instruction
-  /// cache together.
   template <class Word, class Reader>
   [[nodiscard]] MERKLIZE_INLINE Array<Word, DigestBytes / 4> unrolled_leaf(Reader& read, u32 length) const {
-    if (length <= chunk_bytes) {
-      State<Word> state = start<Word>();
-      MERKLIZE_KEEP_LOOP
-      for (;; length -= 64) {
-        Array<Word, 16> block;
-        const u32 bytes = smaller(length, 64U);
-        read(block, bytes);
-        if (length == bytes) state.flags |= chunk_end | root;
-        advance(state, block, bytes);
-        if (length == bytes) return slice<0, DigestBytes / 4>(state.chain);
-      }
-    }
+    if (length <= chunk_bytes) return slice<0, DigestBytes / 4>(chunk_chain<Word>(0, read, length, true));
     return this->template looped_leaf<Word>(read, length);
+  }
+
+  /// The chain of one chunk, which begins with the digest if the chunk is the whole message. It takes a single copy of
+  /// the compression, so that a kernel's leaves and parents fit in the instruction cache together.
+  template <class Word, class Reader>
+  [[nodiscard]] MERKLIZE_INLINE Chain<Word> chunk_chain(u64 chunk, Reader& read, u32 length, bool is_root = false) const {
+    State<Word> state = start<Word>(chunk);
+    MERKLIZE_KEEP_LOOP
+    for (;; length -= 64) {
+      Array<Word, 16> block;
+      const u32 bytes = smaller(length, 64U);
+      read(block, bytes);
+      if (length == bytes) state.flags |= chunk_end | (is_root ? root : 0);
+      advance(state, block, bytes);
+      if (length == bytes) return state.chain;
+    }
+  }
+
+  /// The same for the parent of two subtrees.
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE Chain<Word> join_chains(const Chain<Word>& left, const Chain<Word>& right, bool is_root) const {
+    Output<Word> output = parent(left, right);
+    if (is_root) output.state.flags |= root;
+    return output.chain();
   }
 
   /// Joins two subtrees of one message. A Merkle tree's node is not this, but `hash::pair`.

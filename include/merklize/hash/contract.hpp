@@ -13,6 +13,7 @@
 // These are optional:
 //
 //   modulus                      `leaf` and `node` reduce each 32-bit word by it, so openings do too
+//   resident_threads             how many threads a multiprocessor should hold, which bounds their registers
 //   saved_bytes(leaf_bytes)      what `resume` keeps for a leaf between two batches of columns
 //   resume<Word>(store, read, done, length, is_last)
 //                                takes a leaf on from `done` bytes through `length` more, which are whole blocks unless

@@ -46,14 +46,19 @@ class Poseidon2 {
   static constexpr bool binds_length = false;
   static constexpr u32 modulus = leaves.modulus;
 
+  /// The permutation needs all the registers that so few threads on a multiprocessor leave it.
+  static constexpr unsigned resident_threads = 512;
+
   /// The same hash, faster on a GPU whose FP64 unit has half the rate of its FP32 unit, and far slower on any other.
   using OnFastDoubles = Poseidon2<LeafSet, NodeSet, Short, true>;
+  [[nodiscard]] MERKLIZE_INLINE OnFastDoubles on_fast_doubles() const { return {}; }
 
 #ifdef __CUDACC__
   template <unsigned Threads>
   using TeamOf = poseidon2::Team<Arithmetic<LeafSet, u32>, Arithmetic<NodeSet, u32>, rate, Short, Threads>;
-  /// For layers and matrices too small to fill the card: at most 32 hashes for each SM. Up to 64, take `TeamOf<4>`.
+  /// For layers and matrices too small to fill the card.
   using Team = TeamOf<8>;
+  [[nodiscard]] __device__ Team team() const { return {}; }
 #endif
 
   /// The digest of a row of `length` bytes, which must be whole elements. `read(block, bytes)` fills an array of
@@ -62,6 +67,13 @@ class Poseidon2 {
   template <class Word, class Reader>
   [[nodiscard]] MERKLIZE_INLINE Array<Word, 8> leaf(Reader& read, u32 length) const {
     return Sponge<LeafSet, Word>::template leaf<rate, Short>({}, read, length);
+  }
+
+  static constexpr u32 saved_bytes(u32 /*leaf_bytes*/) { return leaves.width * element_bytes; }
+
+  template <class Word, class Store, class Reader>
+  MERKLIZE_INLINE Array<Word, 8> resume(Store& store, Reader& read, u32 done, u32 length, bool is_last) const {
+    return Sponge<LeafSet, Word>::template resume<rate, Short>({}, store, read, done, length, is_last);
   }
 
   template <class Word>

@@ -6,6 +6,40 @@
 
 namespace merklize::detail {
 
+__device__ __forceinline__ u16* order_of_rows(const AnyRows& rows) {
+  return reinterpret_cast<u16*>(dynamic_shared_memory() + rows.table_offset + length_classes * sizeof(u32));
+}
+
+/// A counting sort of a tile's ragged rows, by their number of blocks. The whole block calls it.
+__device__ __forceinline__ void order_by_length(const AnyRows& rows, const TileJob& job, u32 block_bytes) {
+  auto* counts = reinterpret_cast<u32*>(dynamic_shared_memory() + rows.table_offset);
+  const u64 origin = u64{blockIdx.x} * job.width;
+  const auto count = static_cast<u32>(smaller<u64>(job.width, job.nodes - origin));
+  const u64* offsets = rows.segments[0].offsets + origin;
+  const auto count_in = [&](u32 slot) {
+    const u32 blocks = static_cast<u32>(offsets[slot + 1] - offsets[slot]) / block_bytes;
+    // Past half of the classes, each takes twice the lengths of the one before.
+    const u32 kind = blocks < length_classes / 2 ? blocks : smaller(length_classes / 2 + 27 - __clz(blocks), length_classes - 1);
+    return atomicAdd(&counts[kind], 1);
+  };
+  if (threadIdx.x < length_classes) counts[threadIdx.x] = 0;
+  __syncthreads();
+  for (u32 slot = threadIdx.x; slot < count; slot += blockDim.x) count_in(slot);
+  __syncthreads();
+  if (threadIdx.x < length_classes) {
+    u32 sum = counts[threadIdx.x];
+    for (u32 back = 1; back < length_classes; back *= 2) {
+      const u32 before = __shfl_up_sync(~0U, sum, back);
+      if (threadIdx.x >= back) sum += before;
+    }
+    counts[threadIdx.x] = sum - counts[threadIdx.x];
+  }
+  __syncthreads();
+  for (u32 slot = threadIdx.x; slot < job.width; slot += blockDim.x)
+    order_of_rows(rows)[slot < count ? count_in(slot) : slot] = static_cast<u16>(slot);
+  __syncthreads();
+}
+
 template <class H>
 class AnyWalk {
  public:
@@ -20,6 +54,7 @@ class AnyWalk {
 
   [[nodiscard]] __device__ __forceinline__ Spot next(const Turn& turn, u32 thread) const {
     u32 slot = turn.first_node + thread;
+    if (rows_.walk == Walk::by_length && turn.step == 0 && slot < job_.width) slot = order_of_rows(rows_)[slot];
     u64 index = (origin_ >> turn.step) + slot;
     if (rows_.walk == Walk::bit_reversed) {
       // Neighbouring threads take the same node of different subtrees.
@@ -61,9 +96,9 @@ __device__ __forceinline__ Digest read_digest(const Segment& segment, u64 tree, 
     MERKLIZE_KEEP_LOOP
     for (u32 number = 0, filled = 0; filled < sizeof words; ++number, filled += segment.run_bytes) {
       load_slowly(words, filled, filled + segment.run_bytes, segment, locate_run(segment, tree, index, number).offset, 0,
-                  segment.has_words());
+                  segment.unit > 0);
     }
-    if (segment.has_words()) encode(segment.encoding, words, 0, sizeof words);
+    if (segment.unit > 0) encode(segment.encoding, words, 0, sizeof words);
   }
   Digest digest;
   memcpy(&digest, &words, sizeof digest);
@@ -81,14 +116,16 @@ class AnyLeaves {
 
   __device__ explicit AnyLeaves(const AnyRows& rows) : rows_(rows) {}
 
-  [[nodiscard]] __device__ __forceinline__ bool prepare(const TileJob& job, u32 tree) const {
+  [[nodiscard]] __device__ __forceinline__ bool prepare(const TileJob& job, u32 tree, u32 block_bytes) const {
     if (rows_.walk == Walk::queries && !is_good_query(rows_.queries, blockIdx.x, job.nodes, rows_.segments[0]))
       return false;
+    if (std::is_same_v<Reading, AnyReading> && rows_.walk == Walk::by_length) order_by_length(rows_, job, block_bytes);
     Reading::prepare(rows_, tree);
     return true;
   }
 
   [[nodiscard]] __device__ bool has_rows(u32 step) const { return rows_.messages[step].segments > 0; }
+  [[nodiscard]] __device__ bool was_hashed_ahead(u32 step) const { return (rows_.hashed_ahead >> step & 1) != 0; }
 
   template <class H>
   [[nodiscard]] __device__ AnyWalk<H> walk(const TileJob& job, u32 tree) const {
@@ -109,6 +146,9 @@ class AnyLeaves {
       reader.skip(resumed.skipped);
       StateStore store{resumed.states.of_leaf(tree, index), nullptr};
       return hash.resume(store, reader, resumed.done, reader.length() - resumed.skipped, true);
+    } else if constexpr (H::features.tags && std::is_same_v<Reading, WordReading>) {
+      TaggedWordReader tagged(reader, rows_.rule.tag_bytes());
+      return hash.leaf(tagged, tagged.length());
     } else {
       return hash.leaf(reader, reader.length());
     }

@@ -10,6 +10,10 @@ namespace merklize::detail {
 
 inline constexpr unsigned warp_threads = 32;
 inline constexpr unsigned tile_threads = 128;
+/// For a tile so wide that few fit in a multiprocessor's shared memory.
+inline constexpr unsigned max_tile_threads = 256;
+/// A block gives this many nodes or fewer to teams.
+inline constexpr unsigned team_nodes = 32;
 inline constexpr unsigned max_tile_width = 1U << max_dropped_layers;
 inline constexpr unsigned max_tile_steps = max_dropped_layers + 1;
 inline constexpr unsigned max_summit_width = 512;
@@ -43,7 +47,7 @@ struct Turn {
   /// The first thread's children and node, as offsets in shared memory.
   u32 children;
   u32 kept;
-  /// Bytes 0 and 1 say how many threads hash: in any tile but the last, and in the last.
+  /// The low and the high half say how many threads hash: in any tile but the last, and in the last.
   u32 busy;
   /// The layer, counted from the job's first, and the first thread's node, counted from the tile's first.
   u16 step;
@@ -103,6 +107,8 @@ enum class Walk : u8 {
   in_order,
   /// Whole subtrees whose numbers are neighbours once reversed, so that a warp reads rows that are stored together.
   bit_reversed,
+  /// Neighbours, whose ragged rows are taken in order of length, so that the threads of a warp end together.
+  by_length,
   /// The subtree under one query, of which only that query's siblings are written.
   queries,
 };
@@ -117,9 +123,12 @@ struct AnyRows {
   Queries queries;
   u8* paths = nullptr;
   u64 path_bytes = 0;
-  /// For a reader of words: the segments that its table of addresses serves, and where that is in shared memory.
+  /// Bit i says that the rows of layer i were hashed ahead, into the places of that layer's nodes.
+  u32 hashed_ahead = 0;
+  /// For a reader of words: the segments that its table of addresses serves.
   u32 first_segment = 0;
   u32 end_segment = 0;
+  /// Where in shared memory that table is, or the order of ragged rows.
   u32 table_offset = 0;
   /// What each layer of a tile job hashes. Other jobs use the first.
   Array<Message, max_tile_steps> messages;
@@ -140,6 +149,35 @@ struct RowsJob {
   u64 first_chunk = 0;
 };
 
+/// The rows of one layer that has too few of them to fill the card.
+struct AheadLayer {
+  Message message;
+  u8* output;
+  u64 tree_stride;
+  u32 count;
+  /// Its blocks end here, and begin where those of the layer before it end.
+  u32 end_block;
+  u32 rows_per_block;
+  /// Above 1, a warp takes one chunk of 32 rows at a time.
+  u32 chunks;
+};
+
+inline constexpr unsigned max_layers_ahead = 24;
+
+/// Hashes the rows of several layers side by side, ahead of the tiles that take their digests.
+struct AheadJob {
+  u64 trees;
+  Array<AheadLayer, max_layers_ahead> layers;
+};
+
+/// The shared memory for the chains of a block's chunks, which comes before its table of addresses.
+MERKLIZE_INLINE constexpr u32 chain_bytes_of(const AheadLayer& layer) {
+  return layer.chunks > 1 ? layer.chunks * layer.rows_per_block * static_cast<u32>(sizeof(Chain)) : 0;
+}
+
+/// Ragged rows are counted into this many classes of length. The counts come before their order in shared memory.
+inline constexpr u32 length_classes = 32;
+
 struct SealJob {
   /// In the first tree. The top node lies just before it.
   u8* root;
@@ -156,11 +194,13 @@ enum class Kernel : u8 {
   column_tiles,  ///< TileJob, PlainRows
   word_tiles,    ///< TileJob, AnyRows
   any_tiles,     ///< TileJob, AnyRows
-  piece_tiles,   ///< TileJob, AnyRows
+  word_piece_tiles,  ///< TileJob, AnyRows
+  any_piece_tiles,   ///< TileJob, AnyRows
   summit,        ///< SummitJob
   absorb_words,  ///< AbsorbJob, AnyRows
   absorb_any,    ///< AbsorbJob, AnyRows
   extend_rows,   ///< RowsJob, AnyRows
+  rows_ahead,    ///< AheadJob, AnyRows
   long_rows,     ///< RowsJob, AnyRows
   seal,          ///< SealJob
 };
@@ -172,6 +212,10 @@ struct KernelTraits {
   u32 team_threads = 1;
   /// A node is two blocks, and so outgrows the instruction cache unless warps stay in step.
   bool has_long_nodes = false;
+  /// Teams can take leaves too.
+  bool has_team_leaves = false;
+  /// The hash is so slow that the kernels for plain rows and for batches of words would gain it nothing.
+  bool has_few_readers = false;
 };
 
 /// Room for any hash with its key and mask.
@@ -183,6 +227,8 @@ struct KernelTable {
   void (*make_argument)(const HashFunction& function, HashArgument& argument);
   KernelTraits traits;
   Array<const void*, kernel_count> kernels;
+  /// The same kernels for a card with a fast FP64 unit, if the hash has such a form.
+  const KernelTable* on_fast_doubles;
 };
 
 }  // namespace merklize::detail

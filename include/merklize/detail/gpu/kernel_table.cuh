@@ -6,37 +6,42 @@
 #include "merklize/detail/gpu/any_rows.cuh"
 #include "merklize/detail/gpu/plain_rows.cuh"
 #include "merklize/detail/gpu/row_kernels.cuh"
+#include "merklize/detail/gpu/rows_ahead.cuh"
 #include "merklize/detail/gpu/seal.cuh"
 #include "merklize/detail/gpu/summit.cuh"
 
 namespace merklize::detail {
 
-template <class H>
-constexpr bool has_long_nodes() {
-  if constexpr (OrdinaryNode<H>) return H::Ordinary::pads && H::block_bytes <= 2 * H::digest_bytes;
-  return false;
-}
+/// A reader's instructions are lost among those of a hash that has teams, and its kernels take long to compile.
+template <class R>
+inline constexpr bool has_few_readers = HasOwnTeam<R>;
 
-template <class H, Features Needed>
-KernelTable fill_kernel_table() {
-  using R = Roles<H, Needed>;
+template <class H, Features Needed, class Variant>
+KernelTable fill_kernel_table(const KernelTable* on_fast_doubles) {
+  using R = Roles<H, Needed, Variant>;
   static_assert(sizeof(R) <= sizeof(HashArgument) && alignof(R) <= alignof(HashArgument));
   KernelTable table{[](const HashFunction& function, HashArgument& argument) { new (&argument) R(function); },
-                    {Team<R>::threads, has_long_nodes<H>()},
-                    {}};
+                    {Team<R>::threads, has_long_nodes<H>(), HasOwnTeam<R>, has_few_readers<R>},
+                    {},
+                    on_fast_doubles};
   const auto add = [&](Kernel name, auto* kernel) {
     table.kernels[static_cast<unsigned>(name)] = reinterpret_cast<const void*>(kernel);
   };
-  add(Kernel::digest_tiles, build_tiles<Roles<H, Needed, ForBusyWarps>, NoRows>);
-  add(Kernel::row_tiles, build_tiles<R, PlainLeaves<false>>);
+  using ForParents = std::conditional_t<std::is_same_v<Variant, AsWritten>, Roles<H, Needed, ForBusyWarps>, R>;
+  add(Kernel::digest_tiles, build_tiles<ForParents, NoRows>);
+  if constexpr (!has_few_readers<R>) add(Kernel::row_tiles, build_tiles<R, PlainLeaves<false>>);
   add(Kernel::column_tiles, build_tiles<R, PlainLeaves<true>>);
   add(Kernel::word_tiles, build_tiles<R, AnyLeaves<WordReading>>);
   add(Kernel::any_tiles, build_tiles<R, AnyLeaves<AnyReading>>);
+  add(Kernel::rows_ahead, hash_rows_ahead<R>);
   add(Kernel::summit, build_summit<R>);
-  // Leaves in pieces have a kernel of their own, so that other leaves do not pay for its registers.
-  if constexpr (Needed.pieces) add(Kernel::piece_tiles, build_tiles<R, AnyLeaves<AnyReading, true>>);
+  // Leaves in pieces have kernels of their own, so that other leaves do not pay for their registers.
+  if constexpr (Needed.pieces) {
+    add(Kernel::word_piece_tiles, build_tiles<R, AnyLeaves<WordReading, true>>);
+    add(Kernel::any_piece_tiles, build_tiles<R, AnyLeaves<AnyReading, true>>);
+  }
   if constexpr (Resumable<H>) {
-    add(Kernel::absorb_words, absorb_rows<R, WordReading>);
+    if constexpr (!has_few_readers<R>) add(Kernel::absorb_words, absorb_rows<R, WordReading>);
     add(Kernel::absorb_any, absorb_rows<R, AnyReading>);
   }
   if constexpr (Extendable<H>) add(Kernel::extend_rows, extend_rows<R>);
@@ -47,8 +52,14 @@ KernelTable fill_kernel_table() {
 
 template <class H, Features Needed>
 const KernelTable& kernel_table() {
-  static const KernelTable table = fill_kernel_table<H, Needed>();
-  return table;
+  if constexpr (HasFastDoubles<H>) {
+    static const KernelTable with_doubles = fill_kernel_table<H, Needed, OnFastDoubles>(nullptr);
+    static const KernelTable with_integers = fill_kernel_table<H, Needed, AsWritten>(&with_doubles);
+    return with_integers;
+  } else {
+    static const KernelTable table = fill_kernel_table<H, Needed, AsWritten>(nullptr);
+    return table;
+  }
 }
 
 }  // namespace merklize::detail

@@ -16,27 +16,32 @@ struct AnyReading {
   }
 };
 
+/// Writes the addresses of the words of segments `first` up to `end`. The whole block calls it.
+__device__ __forceinline__ void fill_word_table(AddressPair* table, const AnyRows& rows, u32 first, u32 end, u64 tree) {
+  auto* addresses = reinterpret_cast<const u8**>(table);
+  MERKLIZE_KEEP_LOOP
+  for (u32 i = first; i < end; ++i) {
+    const Segment& segment = rows.segments[i];
+    // Threads follow the table's words, and not the segment's, so that narrow matrices do not all fall to one warp.
+    MERKLIZE_KEEP_LOOP
+    for (u32 word = (threadIdx.x - segment.first_word) & (blockDim.x - 1); word < segment.table_words; word += blockDim.x)
+      addresses[segment.first_word + word] = word_address(segment, tree, word);
+  }
+  __syncthreads();
+}
+
 /// Serves sources of aligned words, from a table of their addresses in shared memory.
 struct WordReading {
-  /// The whole block calls it.
+  __device__ __forceinline__ static AddressPair* table(const AnyRows& rows) {
+    return reinterpret_cast<AddressPair*>(dynamic_shared_memory() + rows.table_offset);
+  }
+
   __device__ __forceinline__ static void prepare(const AnyRows& rows, u64 tree) {
-    auto* addresses = reinterpret_cast<const u8**>(dynamic_shared_memory() + rows.table_offset);
-    MERKLIZE_KEEP_LOOP
-    for (u32 i = rows.first_segment; i < rows.end_segment; ++i) {
-      const Segment& segment = rows.segments[i];
-      // Threads follow the table's words, and not the segment's, so that narrow matrices do not all fall to one warp.
-      MERKLIZE_KEEP_LOOP
-      for (u32 word = (threadIdx.x - segment.first_word) % tile_threads; word < segment.leaf_bytes() / 4;
-           word += tile_threads) {
-        addresses[segment.first_word + word] = word_address(segment, tree, word);
-      }
-    }
-    __syncthreads();
+    fill_word_table(table(rows), rows, rows.first_segment, rows.end_segment, tree);
   }
 
   __device__ __forceinline__ static WordReader reader(const AnyRows& rows, u32 step, u64 /*tree*/, u64 index) {
-    return {&rows.segments[0], rows.messages[step],
-            reinterpret_cast<const AddressPair*>(dynamic_shared_memory() + rows.table_offset), static_cast<u32>(index)};
+    return {&rows.segments[0], rows.messages[step], table(rows), static_cast<u32>(index)};
   }
 };
 

@@ -2,34 +2,9 @@
 // thread has at most one node of a layer, and all else that it does overlaps with its hash.
 #pragma once
 
-#include "merklize/detail/gpu/quad.cuh"
+#include "merklize/detail/gpu/teams.cuh"
 
 namespace merklize::detail {
-
-/// A hash on one thread, with the members of a team.
-template <class H>
-struct Solo {
-  static constexpr u32 threads = 1;
-  using Part = typename H::template Digest<>;
-  const H& hash;
-
-  [[nodiscard]] __device__ __forceinline__ static Part load(const u8* digest) { return load_words<Part>(digest); }
-  __device__ __forceinline__ static void store(u8* digest, const Part& part) { store_words(digest, part); }
-
-  [[nodiscard]] __device__ __forceinline__ Part parent(const u8* pair, bool has_right) const {
-    Part right{};
-    if (has_right) right = load(pair + sizeof right);
-    return hash.node(NodeRule::ordered, load(pair), right);
-  }
-};
-
-/// The threads that share a node where only latency counts.
-template <class H>
-using Team = std::conditional_t<HasQuads<H>, Quad<H>, Solo<H>>;
-
-/// After its first layer, a block gives this many nodes or fewer to teams: a warp for each of its four schedulers.
-template <class H>
-inline constexpr u32 team_nodes = Team<H>::threads == 1 ? 0 : tile_threads / Team<H>::threads;
 
 /// One block's way up.
 template <class H>
@@ -113,8 +88,9 @@ __global__ void __launch_bounds__(max_summit_width, 1)
   const u32 tree = tree_of_block();
   Summit<H> summit(job, tree);
   await_earlier_kernels();
-  if (tree >= job.trees || !summit.climb(Solo<H>{hash}, team_nodes<H>)) return;
-  if constexpr (team_nodes<H> > 0) summit.climb(Team<H>(hash), 0);
+  constexpr bool has_teams = Team<H>::threads > 1;
+  if (tree >= job.trees || !summit.climb(Solo<H>{hash}, has_teams ? team_nodes : 0)) return;
+  if constexpr (has_teams) summit.climb(Team<H>(hash), 0);
 }
 
 }  // namespace merklize::detail

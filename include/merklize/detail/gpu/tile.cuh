@@ -39,8 +39,8 @@ class NeighbourWalk {
     asm("" : "+l"(next_.input));
     const Spot spot{next_.index, next_.input, next_.output + u64{tile_} * turn.tile_bytes,
                     thread * shared_pair_bytes(H::digest_bytes), next_.kept};
-    next_.index += tile_threads;
-    next_.input += tile_threads * 2 * H::digest_bytes;
+    next_.index += blockDim.x;
+    next_.input += blockDim.x * 2 * H::digest_bytes;
     return spot;
   }
 
@@ -63,7 +63,7 @@ struct NoRows {
   __device__ explicit NoRows(const Argument& /*argument*/ = {}) {}
 
   /// The whole block calls it first. It says whether the block has a tile.
-  [[nodiscard]] __device__ static bool prepare(const TileJob& /*job*/, u32 /*tree*/) { return true; }
+  [[nodiscard]] __device__ static bool prepare(const TileJob& /*job*/, u32 /*tree*/, u32 /*block_bytes*/) { return true; }
 
   template <class H>
   [[nodiscard]] __device__ static NeighbourWalk<H> walk(const TileJob& job, u32 tree) {
@@ -119,13 +119,15 @@ class Tile {
 
   /// A leaf, a parent, or a parent with injected rows, from one copy of each piece of hashing code.
   [[nodiscard]] __device__ __forceinline__ Digest any_node(const Turn& turn, const Spot& spot) const {
+    const bool is_hashed = rows_.was_hashed_ahead(turn.step);
     const bool has_rows = rows_.has_rows(turn.step);
     Digest rows{};
+    if (is_hashed) rows = load_words<Digest>(turn.output + spot.output);
     if (has_rows) rows = rows_.digest(hash_, turn.step, tree_, spot.index);
     if (turn.step == 0 && job_.input == nullptr) return rows;
     auto children = read_children(turn, spot);
     MERKLIZE_KEEP_LOOP
-    for (bool injects = has_rows;; injects = false) {
+    for (bool injects = has_rows || is_hashed;; injects = false) {
       const Digest digest = parent(children);
       if (!injects) return digest;
       children = {digest, rows};
@@ -141,15 +143,15 @@ class Tile {
   template <bool HasChildren, class Node>
   __device__ __forceinline__ void take_turns(u32 first, u32 end, const Node& node) {
     const bool is_last = walk_.is_last();
-    // These selectors make __byte_perm give byte 1 or byte 0 of `busy`, with zeros above it.
-    const u32 busy_byte = held(is_last ? 0x4441 : 0x4440);
+    // These selectors make __byte_perm give the high or the low half of `busy`.
+    const u32 busy_half = held(is_last ? 0x4432 : 0x4410);
     const u32 thread = held(threadIdx.x);
     Turn upcoming = job_.turn[first];
     MERKLIZE_KEEP_LOOP
     do {
       const Turn turn = upcoming;
       const Spot spot = walk_.next(turn, thread);
-      const u32 busy = __byte_perm(turn.busy, 0, busy_byte);
+      const u32 busy = __byte_perm(turn.busy, 0, busy_half);
       upcoming = job_.turn[++first];
       if (thread < busy) {
         put(turn, spot, node(turn, spot));
@@ -171,18 +173,18 @@ class Tile {
 /// between register banks when it has registers to spare.
 template <class H, class Rows>
 inline constexpr unsigned least_resident_tiles = [] {
-  if constexpr (requires { H::Type::resident_tiles; }) return H::Type::resident_tiles;
-  return sizeof(typename H::Scalar) == 4 && Rows::has_leaves ? 6U : 4U;
+  if constexpr (requires { H::Type::resident_threads; }) return H::Type::resident_threads / max_tile_threads;
+  return sizeof(typename H::Scalar) == 4 && Rows::has_leaves ? 3U : 2U;
 }();
 
 template <class H, class Rows>
-__global__ void __launch_bounds__(tile_threads, least_resident_tiles<H, Rows>)
+__global__ void __launch_bounds__(max_tile_threads, least_resident_tiles<H, Rows>)
     build_tiles(const __grid_constant__ H hash, const __grid_constant__ TileJob job,
                 const __grid_constant__ typename Rows::Argument argument) {
   await_earlier_kernels();
   const u32 tree = job.first_tree + tree_of_block();
   const Rows rows(argument);
-  if (tree < job.end_tree && rows.prepare(job, tree)) Tile<H, Rows>(hash, job, rows, tree).build();
+  if (tree < job.end_tree && rows.prepare(job, tree, H::block_bytes)) Tile<H, Rows>(hash, job, rows, tree).build();
 }
 
 }  // namespace merklize::detail

@@ -16,29 +16,28 @@ struct Sponge {
   using Word = typename Arithmetic::Word;
   using Digest = Array<Word, digest_elements / Holder::threads>;
 
+  static constexpr unsigned size = outline_of<typename Arithmetic::Set>.width / Holder::threads;
+
   /// `read(group, bytes)` fills the caller's share of a group from the row's next `bytes` bytes, and then with zeros.
   template <unsigned Rate, ShortGroup Short, class Reader>
   MERKLIZE_INLINE static Digest leaf(const Holder& holder, Reader& read, u32 length) {
-    constexpr unsigned rate = Rate / Holder::threads;
-    constexpr bool keeps = Short == ShortGroup::keeps;
     Array<Word, size> words{};
-    MERKLIZE_KEEP_LOOP
-    for (bool has_more = length > 0 || !keeps; has_more; has_more = length > 0) {
-      const u32 bytes = smaller(length, 4 * Rate);
-      length -= bytes;
-      Array<Word, rate> group;
-      read(group, bytes);
-      MERKLIZE_UNROLL
-      for (unsigned i = 0; i < rate; ++i) {
-        if (!keeps || 4 * holder.element(i) < bytes) words[i] = Arithmetic::admit(group[i]);
-      }
-
-      auto state = Rounds<Arithmetic>::permute(holder, words);
-      // A whole group overwrites the rate, and nothing follows the last one to need the capacity.
-      if (length < 4 * Rate) settle<0, keeps ? rate : Digest::size>(words, state);
-      if (length > 0) settle<rate, size>(words, state);
-    }
+    absorb<Rate, Short>(holder, words, read, length, length > 0 || Short == ShortGroup::zeroes, true);
     return digest(words);
+  }
+
+  /// As hash/contract.hpp has it. The state is saved as canonical words, so any arithmetic can go on from it.
+  template <unsigned Rate, ShortGroup Short, class Store, class Reader>
+  MERKLIZE_INLINE static Digest resume(const Holder& holder, Store& store, Reader& read, u32 done, u32 length, bool is_last) {
+    Array<Word, size> words{};
+    if (done > 0) store.load(0, words);
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < size; ++i) words[i] = Arithmetic::admit(words[i]);
+    absorb<Rate, Short>(holder, words, read, length, length > 0, is_last);
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < size; ++i) words[i] = Arithmetic::canonical(words[i]);
+    if (!is_last) store.save(0, words);
+    return slice<0, Digest::size>(words);
   }
 
   MERKLIZE_INLINE static Digest node(const Holder& holder, const Digest& left, const Digest& right) {
@@ -50,7 +49,28 @@ struct Sponge {
   }
 
  private:
-  static constexpr unsigned size = outline_of<typename Arithmetic::Set>.width / Holder::threads;
+  template <unsigned Rate, ShortGroup Short, class Reader>
+  MERKLIZE_INLINE static void absorb(const Holder& holder, Array<Word, size>& words, Reader& read, u32 length, bool has_more,
+                                     bool ends_row) {
+    constexpr unsigned rate = Rate / Holder::threads;
+    constexpr bool keeps = Short == ShortGroup::keeps;
+    MERKLIZE_KEEP_LOOP
+    for (; has_more; has_more = length > 0) {
+      const u32 bytes = smaller(length, 4 * Rate);
+      length -= bytes;
+      Array<Word, rate> group;
+      read(group, bytes);
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < rate; ++i) {
+        if (!keeps || 4 * holder.element(i) < bytes) words[i] = Arithmetic::admit(group[i]);
+      }
+
+      auto state = Rounds<Arithmetic>::permute(holder, words);
+      // A whole group overwrites the rate, and nothing follows a row's last one to need the capacity.
+      if (length < 4 * Rate) settle<0, keeps ? rate : Digest::size>(words, state);
+      if (length > 0 || !ends_row) settle<rate, size>(words, state);
+    }
+  }
 
   template <unsigned First, unsigned End>
   MERKLIZE_INLINE static void settle(Array<Word, size>& words, const Array<typename Arithmetic::Value, size>& state) {

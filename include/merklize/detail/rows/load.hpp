@@ -17,19 +17,18 @@ inline constexpr unsigned vector_bytes = Size % 4 == 0 ? 16 : 8;
 template <unsigned Bytes>
 MERKLIZE_INLINE Array<u32, Bytes / 4> load_aligned(const u8* address) {
 #ifdef __CUDA_ARCH__
+  // Rows may lie far apart, so the rest of the cache line is asked for while its page of memory is open.
+  Array<u32, Bytes / 4> words;
   if constexpr (Bytes == 16) {
-    // Rows lie far apart, so the rest of the line is asked for while its page of memory is open.
-    uint4 words;
     asm("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
-        : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+        : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
         : "l"(address));
-    return {words.x, words.y, words.z, words.w};
   } else if constexpr (Bytes == 8) {
-    const uint2 words = __ldg(reinterpret_cast<const uint2*>(address));
-    return {words.x, words.y};
+    asm("ld.global.nc.L2::128B.v2.u32 {%0, %1}, [%2];" : "=r"(words[0]), "=r"(words[1]) : "l"(address));
   } else {
-    return {__ldg(reinterpret_cast<const u32*>(address))};
+    asm("ld.global.nc.L2::128B.u32 %0, [%1];" : "=r"(words[0]) : "l"(address));
   }
+  return words;
 #else
   Array<u32, Bytes / 4> words;
   memcpy(&words, __builtin_assume_aligned(address, Bytes), Bytes);

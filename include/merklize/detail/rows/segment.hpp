@@ -41,9 +41,10 @@ struct Segment {
   i64 tree_stride = 0;
   u32 run_bytes = 0;
   u32 missing_bytes = 0;
-  /// Where its words begin in a kernel's table of addresses, and where those of its group end. A group is neighbouring
+  /// Where its words begin in a kernel's table of addresses, how many they are, and where its group's end. A group is neighbouring
   /// segments that one offset from those addresses serves.
   u16 first_word = 0;
+  u16 table_words = 0;
   u16 group_end = 0;
   u8 group_segments = 0;
   /// The widest load that the whole group allows.
@@ -55,6 +56,8 @@ struct Segment {
   u8 lift = 0;
   /// Divides the address of each run and cell, and its place in the message. At most 16.
   u8 alignment = 1;
+  /// The most bytes that always lie together and aligned, not counting a tag's shift. Zero if that is less than a word.
+  u8 unit = 0;
   bool is_bit_reversed = false;
   Layout layout = Layout::strided;
   Encoding encoding = Encoding::raw;
@@ -63,10 +66,6 @@ struct Segment {
 
   /// Each leaf is one line, hashed as it lies.
   [[nodiscard]] MERKLIZE_INLINE bool is_plain_line() const { return form <= Form::loose_rows; }
-  /// Every word of every leaf can be loaded whole.
-  [[nodiscard]] MERKLIZE_INLINE bool has_words() const {
-    return access != Access::any_bytes && (alignment | run_bytes | missing_bytes) % 4 == 0;
-  }
   /// For rows that are not ragged, and but for a short last one.
   [[nodiscard]] MERKLIZE_INLINE u32 leaf_bytes() const { return run_bytes << log_runs; }
 };
