@@ -33,7 +33,8 @@ Matrix table_of(u64 rows, u64 bytes, u32 element_bytes) {
   return view;
 }
 
-Case make_case(const Scheme& scheme, std::string_view what, const std::vector<Matrix>& matrices, const PlanOptions& options) {
+Case make_case(const Scheme& scheme, std::string_view what, const std::vector<Matrix>& matrices,
+               const PlanOptions& options) {
   Case task{concat(scheme.hash.info().name, "/", what), scheme, {}, options};
   u64 offset = 0;
   for (const Matrix& matrix : matrices) {
@@ -45,8 +46,10 @@ Case make_case(const Scheme& scheme, std::string_view what, const std::vector<Ma
 
 Case ragged_case(const Scheme& scheme, std::string_view what, u64 rows, u64 least_bytes, u64 most_bytes) {
   std::vector<u64> offsets = {0};
-  for (u64 row = 0; row < rows; ++row) offsets.push_back(offsets.back() + least_bytes + random_word(row) % (most_bytes - least_bytes + 1));
-  Case task = make_case(scheme, what, {{.rows = rows, .column_stride = 1, .layout = Layout::ragged, .extent = offsets.back()}});
+  for (u64 row = 0; row < rows; ++row)
+    offsets.push_back(offsets.back() + least_bytes + random_word(row) % (most_bytes - least_bytes + 1));
+  Case task =
+      make_case(scheme, what, {{.rows = rows, .column_stride = 1, .layout = Layout::ragged, .extent = offsets.back()}});
   task.sources[0].row_offsets = std::move(offsets);
   return task;
 }
@@ -62,7 +65,8 @@ std::vector<Matrix> Case::matrices(const u8* input, const Put& put) const {
       matrix.offsets = static_cast<const u64*>(put(source.row_offsets.data(), source.row_offsets.size() * sizeof(u64)));
     if (matrix.layout != Layout::column_table) continue;
     std::vector<const u8*> table(matrix.columns);
-    for (u64 column = 0; column < table.size(); ++column) table[column] = input + source.offset + column * matrix.column_stride;
+    for (u64 column = 0; column < table.size(); ++column)
+      table[column] = input + source.offset + column * matrix.column_stride;
     matrix.data = put(static_cast<const void*>(table.data()), table.size() * sizeof table[0]);
     matrix.column_stride = 0;
   }
@@ -73,8 +77,9 @@ Plan Case::plan() const {
   Shape shape;
   for (const Source& source : sources) {
     const Matrix& view = source.view;
-    shape.push_back({view.rows >> view.log_rows_per_leaf,
-                     view.layout == Layout::ragged ? any_length : view.columns * view.element_bytes << view.log_rows_per_leaf});
+    shape.push_back(
+        {view.rows >> view.log_rows_per_leaf,
+         view.layout == Layout::ragged ? any_length : view.columns * view.element_bytes << view.log_rows_per_leaf});
   }
   return {scheme, shape, options};
 }

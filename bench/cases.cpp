@@ -9,11 +9,14 @@ namespace {
 using Cases = std::vector<Case>;
 
 /// The simplest scheme that takes the hash.
-Scheme scheme_for(const HashFunction& hash) { return hash.info().binds_length ? Scheme::plain(hash) : Scheme::plonky3(hash); }
+Scheme scheme_for(const HashFunction& hash) {
+  return hash.info().binds_length ? Scheme::plain(hash) : Scheme::plonky3(hash);
+}
 
 Case digests(const HashFunction& hash, unsigned log_leaves) {
   const std::string what = concat("digests/2^", log_leaves);
-  if (!hash.info().binds_length) return make_case(scheme_for(hash), what, {rows_of(two_to(log_leaves), 32)}, {.given_leaves = true});
+  if (!hash.info().binds_length)
+    return make_case(scheme_for(hash), what, {rows_of(two_to(log_leaves), 32)}, {.given_leaves = true});
   return make_case(Scheme::plain(hash).with_prehashed_leaves(), what, {rows_of(two_to(log_leaves), 32)});
 }
 
@@ -111,8 +114,20 @@ Cases layouts(const HashFunction& hash, unsigned log_leaves) {
 
 Case zkvm_chips(Hash hash) {
   std::vector<Matrix> chips;
-  for (const auto& [log_rows, words] : {std::pair{21U, 38U}, {20, 73}, {20, 21}, {19, 126}, {18, 45}, {18, 9}, {17, 240}, {16, 13},
-                                        {15, 506}, {14, 2633}, {12, 1021}, {10, 1900}, {8, 60}, {4, 300}}) {
+  for (const auto& [log_rows, words] : {std::pair{21U, 38U},
+                                        {20, 73},
+                                        {20, 21},
+                                        {19, 126},
+                                        {18, 45},
+                                        {18, 9},
+                                        {17, 240},
+                                        {16, 13},
+                                        {15, 506},
+                                        {14, 2633},
+                                        {12, 1021},
+                                        {10, 1900},
+                                        {8, 60},
+                                        {4, 300}}) {
     chips.push_back(columns_of(two_to(log_rows), u64{4} * words));
   }
   return make_case(Scheme::plonky3(hash), "plonky3/zkvm-chips", chips);
@@ -120,17 +135,18 @@ Case zkvm_chips(Hash hash) {
 
 void add_provers_shapes(Cases& cases, Hash hash) {
   std::ranges::move(layouts(hash, 22), std::back_inserter(cases));
-  cases.insert(cases.end(), {zkvm_chips(hash), columns(hash, 16, 10532),
-                             rows(hash, 16, 10532), columns(hash, 14, 10532), columns(hash, 12, 4000),
-                             ragged_case(Scheme::plain(hash), "ragged/2^22x20..420", two_to(22), 20, 420),
-                             dropping(columns(hash, 22, 256), 10)});
+  cases.insert(cases.end(),
+               {zkvm_chips(hash), columns(hash, 16, 10532), rows(hash, 16, 10532), columns(hash, 14, 10532),
+                columns(hash, 12, 4000), ragged_case(Scheme::plain(hash), "ragged/2^22x20..420", two_to(22), 20, 420),
+                dropping(columns(hash, 22, 256), 10)});
 }
 
 /// The calls that users make, small and large.
 void add_interfaces(Cases& cases, unsigned small, unsigned large) {
   for (const unsigned log_rows : {small, large}) {
-    for (const Case& task : {columns(Hash::blake3, log_rows, 64), in_batches(columns(Hash::blake3, log_rows, 1024), 8),
-                             in_batches(columns(Hash::keccak256, log_rows, 1024), 8), masked(columns(Hash::keccak256, log_rows, 256))}) {
+    for (const Case& task :
+         {columns(Hash::blake3, log_rows, 64), in_batches(columns(Hash::blake3, log_rows, 1024), 8),
+          in_batches(columns(Hash::keccak256, log_rows, 1024), 8), masked(columns(Hash::keccak256, log_rows, 256))}) {
       cases.insert(cases.end(), {task, through(Interface::c, task)});
     }
     for (const Case& task : layouts(Hash::blake3, log_rows)) {
@@ -151,8 +167,8 @@ std::vector<Hash> byte_hashes() {
 }
 
 void add_plain_shapes(Cases& cases, const HashFunction& hash) {
-  cases.insert(cases.end(), {columns(hash, 24, 32), columns(hash, 22, 256), rows(hash, 22, 256), columns(hash, 20, 1024),
-                             rows(hash, 20, 1024)});
+  cases.insert(cases.end(), {columns(hash, 24, 32), columns(hash, 22, 256), rows(hash, 22, 256),
+                             columns(hash, 20, 1024), rows(hash, 20, 1024)});
 }
 
 Case on_integers(Case task) {
@@ -163,15 +179,17 @@ Case on_integers(Case task) {
 
 void add_poseidon2(Cases& cases) {
   for (const Hash hash : {Hash::poseidon2_sp1, Hash::poseidon2_babybear, Hash::poseidon2_risc0}) {
-    cases.insert(cases.end(), {digests(hash, 16), digests(hash, 20), digests(hash, 24), columns(hash, 24, 32), columns(hash, 22, 256),
-                               columns(hash, 21, 400), columns(hash, 20, 1024), columns(hash, 16, 256), columns(hash, 12, 4000),
-                               on_integers(digests(hash, 24)), on_integers(columns(hash, 22, 256))});
+    cases.insert(cases.end(),
+                 {digests(hash, 16), digests(hash, 20), digests(hash, 24), columns(hash, 24, 32),
+                  columns(hash, 22, 256), columns(hash, 21, 400), columns(hash, 20, 1024), columns(hash, 16, 256),
+                  columns(hash, 12, 4000), on_integers(digests(hash, 24)), on_integers(columns(hash, 22, 256))});
   }
   for (const Hash hash : {Hash::poseidon2_babybear_24, Hash::poseidon2_koalabear, Hash::poseidon2_koalabear_24})
     cases.insert(cases.end(), {digests(hash, 24), columns(hash, 22, 256)});
   const Hash hash = Hash::poseidon2_babybear;
-  cases.insert(cases.end(), {rows(hash, 22, 256), zkvm_chips(hash), in_batches(columns(hash, 20, 1024), 8),
-                             through(Interface::tree, columns(hash, 22, 256)), through(Interface::c, columns(hash, 16, 256))});
+  cases.insert(cases.end(),
+               {rows(hash, 22, 256), zkvm_chips(hash), in_batches(columns(hash, 20, 1024), 8),
+                through(Interface::tree, columns(hash, 22, 256)), through(Interface::c, columns(hash, 16, 256))});
 }
 
 }  // namespace
@@ -194,9 +212,11 @@ std::vector<Case> gpu_cases() {
   cases.insert(
       cases.end(),
       {rows(Hash::blake3, 10, two_to(20)), dropping(digests(Hash::blake3, 24), 5), opening(tall, 100),
-       opening(dropping(tall, 5), 100), through(Interface::c, opening(tall, 100)), through(Interface::tree, opening(tall, 100)),
+       opening(dropping(tall, 5), 100), through(Interface::c, opening(tall, 100)),
+       through(Interface::tree, opening(tall, 100)),
        through(Interface::tree, opening(rows(Hash::blake3, 10, 256), 100)),
-       through(Interface::tree, columns(Hash::blake3, 24, 32)), through(Interface::tree, columns(Hash::blake3, 22, 256)),
+       through(Interface::tree, columns(Hash::blake3, 24, 32)),
+       through(Interface::tree, columns(Hash::blake3, 22, 256)),
        through(Interface::tree, columns(Hash::keccak256, 22, 256)), columns(Hash::blake2s_256, 22, 256),
        columns(Hash::blake2s_256, 20, 1024), masked(columns(Hash::blake2s_256, 22, 256)),
        make_case(Scheme::stwo(), "stwo/2^16x4000+2^22x64", {columns_of(two_to(16), 4000), columns_of(two_to(22), 64)}),
@@ -221,7 +241,8 @@ std::vector<Case> cpu_cases() {
     cases.insert(cases.end(), {digests(hash, 20), rows(hash, 18, 256), columns(hash, 18, 256), rows(hash, 16, 1024)});
   std::ranges::move(layouts(Hash::blake3, 18), std::back_inserter(cases));
   cases.insert(cases.end(), {rows(Hash::blake3, 12, 10532), columns(Hash::blake3, 12, 10532)});
-  for (const Hash hash : {Hash::poseidon2_babybear, Hash::poseidon2_koalabear, Hash::poseidon2_sp1, Hash::poseidon2_risc0})
+  for (const Hash hash :
+       {Hash::poseidon2_babybear, Hash::poseidon2_koalabear, Hash::poseidon2_sp1, Hash::poseidon2_risc0})
     cases.insert(cases.end(), {rows(hash, 16, 256), columns(hash, 16, 256)});
   add_interfaces(cases, 10, 18);
   return cases;

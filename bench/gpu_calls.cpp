@@ -59,14 +59,18 @@ OnGpu::OnGpu(Case task, Bytes roots)
 double OnGpu::time_build(Interface interface, bool in_batches) {
   if (interface == Interface::tree) {
     // As the README has it: the tree is made, its root comes to the host, and it is destroyed.
-    return median_ms([&] { require(gpu::Tree(task_.scheme, sources_, stream, task_.options).commitment().root == roots_, task_.name); });
+    return median_ms([&] {
+      require(gpu::Tree(task_.scheme, sources_, stream, task_.options).commitment().root == roots_, task_.name);
+    });
   }
   gpu::check(cudaMemsetAsync(nodes_.data(), 0, nodes_.size(), stream.get()), "clearing the nodes");
-  if (task_.options.given_leaves) gpu::copy_async(nodes_.data(), input_.data(), plan_.leaves() * plan_.digest_bytes(), stream.get());
+  if (task_.options.given_leaves)
+    gpu::copy_async(nodes_.data(), input_.data(), plan_.leaves() * plan_.digest_bytes(), stream.get());
   const gpu::DeviceBuffer room(in_batches ? ColumnBatches(plan_).state_bytes() : plan_.scratch_bytes(), stream);
   const std::vector<Batch> cut = task_.cut(sources_[0]);
   const std::optional<ThroughC> through_c =
-      interface == Interface::c ? std::optional<ThroughC>(std::in_place, task_, sources_, on_default_stream) : std::nullopt;
+      interface == Interface::c ? std::optional<ThroughC>(std::in_place, task_, sources_, on_default_stream)
+                                : std::nullopt;
   const double ms = time_on_stream([&] {
     if (through_c) {
       through_c->build(nodes_, room);
@@ -102,8 +106,9 @@ double OnGpu::time_opening() {
     const Queries queries{positions.as<const u64>(), shift};
     const Openings openings{rows, paths, status.as<u32>()};
     const ThroughC through_c(task_, sources_, on_default_stream);
-    ms = task_.interface == Interface::c ? time_on_stream([&] { through_c.open(nodes_, queries, openings); })
-                                         : time_on_stream([&] { gpu::open_async(plan_, sources_, nodes_, queries, openings, stream); });
+    ms = task_.interface == Interface::c
+             ? time_on_stream([&] { through_c.open(nodes_, queries, openings); })
+             : time_on_stream([&] { gpu::open_async(plan_, sources_, nodes_, queries, openings, stream); });
     proof = make_proof(plan_, opened, gpu::download(rows, stream), gpu::download(paths, stream));
   }
   require(static_cast<bool>(verify(plan_.commitment(roots_), proof)), task_.name);
@@ -126,10 +131,12 @@ double OnGpu::time_layer_by_layer() {
     for (u64 width = count; width > plan_.trees(); top += width, width -= width / 2) {
       gpu::merklize_async(hash, nodes, top, top + width, width / 2, stream);
       if (width % 2 == 1)
-        gpu::copy_async(nodes.data() + (top + width + width / 2) * size, nodes.data() + (top + width - 1) * size, size, stream.get());
+        gpu::copy_async(nodes.data() + (top + width + width / 2) * size, nodes.data() + (top + width - 1) * size, size,
+                        stream.get());
     }
   });
-  require(gpu::download({nodes.data() + top * size, roots_.size()}, stream) == roots_, task_.name + ", a layer at a time");
+  require(gpu::download({nodes.data() + top * size, roots_.size()}, stream) == roots_,
+          task_.name + ", a layer at a time");
   return ms;
 }
 

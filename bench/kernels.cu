@@ -54,7 +54,9 @@ void launch_chain(bool of_pairs, u64* words, unsigned links) {
 
 }  // namespace
 
-void fill_async(u64* words, u64 count) { fill<<<detail::ceil_div(count, block_threads), block_threads>>>(words, count); }
+void fill_async(u64* words, u64 count) {
+  fill<<<detail::ceil_div(count, block_threads), block_threads>>>(words, count);
+}
 
 void chain_async(Hash hash, bool on_doubles, bool of_pairs, u64* words, unsigned links) {
   with_type_of(hash, [&]<class H> {

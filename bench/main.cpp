@@ -86,7 +86,8 @@ void run_benchmark(std::vector<std::string> filters) {
   std::vector<Result> results;
   const auto report = [&](const Result& result) {
     if (!as_json && results.empty())
-      std::cout << std::left << std::setw(name_width) << "case" << "           ms  baseline ms   G hashes/s    % ceiling\n";
+      std::cout << std::left << std::setw(name_width) << "case"
+                << "           ms  baseline ms   G hashes/s    % ceiling\n";
     if (!as_json && !seed) print_row(result);
     results.push_back(result);
   };
@@ -98,7 +99,8 @@ void run_benchmark(std::vector<std::string> filters) {
   if (seed && !as_json) std::ranges::for_each(results, print_row);
   auto cases = nlohmann::ordered_json::array();
   for (const Result& result : results) cases.push_back(to_json(result));
-  std::cout << (as_json ? nlohmann::ordered_json{{"device", device}, {"cases", cases}}.dump(1) : "on " + device) << '\n';
+  std::cout << (as_json ? nlohmann::ordered_json{{"device", device}, {"cases", cases}}.dump(1) : "on " + device)
+            << '\n';
 }
 
 }  // namespace

@@ -35,12 +35,14 @@ double time_on_cpu(const Case& task, const Plan& plan, const Sources& sources, B
   });
 }
 
-/// A CPU's ceiling is its time for each hash of plain rows: a tree of this one shape, which is too large for its caches.
+/// A CPU's ceiling is its time for each hash of plain rows: a tree of this one shape, which is too large for its
+/// caches.
 double ms_per_hash(const HashFunction& hash) {
   static std::map<std::string_view, double> known;
   double& ms = known[hash.info().name];
   if (ms > 0) return ms;
-  const Case task = make_case(hash.info().binds_length ? Scheme::plain(hash) : Scheme::plonky3(hash), "", {rows_of(two_to(18), 256)});
+  const Case task =
+      make_case(hash.info().binds_length ? Scheme::plain(hash) : Scheme::plonky3(hash), "", {rows_of(two_to(18), 256)});
   const Plan plan = task.plan();
   Bytes nodes(plan.node_bytes());
   const Work work = work_of(task);
@@ -62,7 +64,8 @@ std::string run_on_cpu(const Run& run) {
     Bytes expected = nodes;
     Bytes scratch(plan.scratch_bytes());
     const double ms = time_on_cpu(task, plan, host.sources, nodes);
-    const double baseline = once_ms([&] { cpu::build(plan, host.sources, expected, scratch, {1, cpu::Vectors::portable}); });
+    const double baseline =
+        once_ms([&] { cpu::build(plan, host.sources, expected, scratch, {1, cpu::Vectors::portable}); });
     if (nodes != expected) throw std::runtime_error(task.name + ": the vector widths disagree");
     run.report({task.name, ms, baseline, floor_ms / ms, work.blocks + work.pairs});
   }

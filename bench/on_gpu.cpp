@@ -51,7 +51,8 @@ Result time_case(const Case& task, Ceiling& ceiling, bool with_baseline) {
   if (task.interface != Interface::plan || task.batches > 0) {
     result.ms = on_gpu.time_build(task.interface, task.batches > 0);
     result.baseline_ms = plain_ms;
-  } else if (with_baseline && task.sources.size() == 1 && !task.options.top_layer && format != Format::rfc6962 && format != Format::winterfell) {
+  } else if (with_baseline && task.sources.size() == 1 && !task.options.top_layer && format != Format::rfc6962 &&
+             format != Format::winterfell) {
     result.baseline_ms = on_gpu.time_layer_by_layer();
   }
   const Work work = work_of(task);
@@ -78,7 +79,8 @@ void time_fri(const Run& run) {
   const double ms = time_on_stream([&] {
     for (std::size_t i = 0; i < plans.size(); ++i) gpu::build_async(plans[i], sources[i], nodes[i], {}, stream);
   });
-  for (std::size_t i = 0; i < plans.size(); ++i) require(gpu::download(plans[i].cap(nodes[i]), stream) == roots[i], name);
+  for (std::size_t i = 0; i < plans.size(); ++i)
+    require(gpu::download(plans[i].cap(nodes[i]), stream) == roots[i], name);
   run.report({name, ms});
 }
 

@@ -34,7 +34,8 @@ struct Habits {
         rows_per_leaf(draw.pick({1U, 1U, 1U, 1U, 2U, 4U, 16U})),
         is_reversed(draw.one_in(3)) {
     if (draw.one_in(3))
-      encoding = element_bytes == 4 ? Encoding::mersenne31 : draw.pick({Encoding::goldilocks, Encoding::goldilocks_montgomery});
+      encoding = element_bytes == 4 ? Encoding::mersenne31
+                                    : draw.pick({Encoding::goldilocks, Encoding::goldilocks_montgomery});
   }
 
   /// Each leaf gets about this many bytes.
@@ -47,9 +48,11 @@ struct Habits {
 
   [[nodiscard]] std::string name() const {
     constexpr std::array encodings = {"", ",m31", ",goldilocks", ",montgomery"};
-    return concat(layout == rows_of ? "rows" : layout == table_of ? "table" : "columns", "-of-", element_bytes,
-                  encodings.at(static_cast<std::size_t>(encoding)), is_reversed ? ",reversed" : "",
-                  rows_per_leaf > 1 ? concat(",", rows_per_leaf, "-a-leaf") : "");
+    return concat(layout == rows_of    ? "rows"
+                  : layout == table_of ? "table"
+                                       : "columns",
+                  "-of-", element_bytes, encodings.at(static_cast<std::size_t>(encoding)),
+                  is_reversed ? ",reversed" : "", rows_per_leaf > 1 ? concat(",", rows_per_leaf, "-a-leaf") : "");
   }
 
   Matrix (*layout)(u64, u64, u32);
@@ -65,16 +68,19 @@ Case random_case(Draw& draw, Hash hash, u64 bytes) {
   const u64 leaves = std::bit_ceil(bytes / width) * draw.pick({1U, 2U});
   const u64 kind = draw.between(0, 9);
   if (kind == 0 && width < 2000)
-    return ragged_case(Scheme::plain(hash), concat("ragged/2^", ceil_log2(leaves), "x", width), leaves, width / 10, 2 * width - width / 10);
+    return ragged_case(Scheme::plain(hash), concat("ragged/2^", ceil_log2(leaves), "x", width), leaves, width / 10,
+                       2 * width - width / 10);
 
   std::vector<Matrix> matrices;
   const u64 joined = kind <= 3 ? draw.between(2, 8) : 1;
-  for (u64 i = 0; i < joined; ++i) matrices.push_back(habits.matrix(leaves, draw.between(width / joined, 3 * width / joined / 2)));
+  for (u64 i = 0; i < joined; ++i)
+    matrices.push_back(habits.matrix(leaves, draw.between(width / joined, 3 * width / joined / 2)));
   const bool has_mixed_heights = kind == 4 || kind == 5;
   for (u64 rows = leaves; has_mixed_heights && (rows >>= draw.between(1, 3)) >= 16;)
     matrices.push_back(habits.matrix(rows, std::min(draw.between(32, 4000), bytes / 2 / rows)));
   Scheme scheme = Scheme::plonky3(hash);
-  if (kind == 6 && hash == Hash::blake3) scheme = Scheme::winterfell(hash, detail::round_up(width / 4, habits.element_bytes));
+  if (kind == 6 && hash == Hash::blake3)
+    scheme = Scheme::winterfell(hash, detail::round_up(width / 4, habits.element_bytes));
   const unsigned dropped = draw.one_in(6) ? static_cast<unsigned>(draw.between(1, max_dropped_layers)) : 0;
   return make_case(scheme,
                    concat(scheme.rules().name, "/", habits.name(), "/2^", ceil_log2(leaves), "x", width,

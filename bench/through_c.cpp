@@ -19,7 +19,8 @@ ThroughC::ThroughC(const Case& task, const Sources& sources, merklize_place plac
   for (const Batch& batch : task.cut(sources[0])) batches_.emplace_back(c::describe(batch.columns), batch.first_column);
   merklize_plan* plan = nullptr;
   merklize_sizes sizes{};
-  require_ok(merklize_plan_create_with(&described.scheme, described.options.get(), described.shape.data(), described.shape.size(), &plan, &sizes));
+  require_ok(merklize_plan_create_with(&described.scheme, described.options.get(), described.shape.data(),
+                                       described.shape.size(), &plan, &sizes));
   plan_.reset(plan);
 }
 
@@ -38,8 +39,13 @@ void ThroughC::build(Buffer nodes, Buffer room) const {
 }
 
 void ThroughC::open(Buffer nodes, const Queries& queries, const Openings& openings) const {
-  const merklize_opening opening{static_cast<const u64*>(queries.positions.address()), queries.positions.size(), queries.tree,
-                                 queries.shift, c::describe(openings.rows), c::describe(openings.paths), openings.status.data()};
+  const merklize_opening opening{static_cast<const u64*>(queries.positions.address()),
+                                 queries.positions.size(),
+                                 queries.tree,
+                                 queries.shift,
+                                 c::describe(openings.rows),
+                                 c::describe(openings.paths),
+                                 openings.status.data()};
   require_ok(merklize_open(plan_.get(), sources_.data(), c::describe(nodes), &opening, place_));
 }
 

@@ -4,7 +4,8 @@ namespace merklize::bench {
 namespace {
 
 u64 count_blocks(const HashInfo& hash, u64 bytes) {
-  const u64 blocks = hash.pads ? bytes / hash.block_bytes + 1 : std::max<u64>(detail::ceil_div(bytes, hash.block_bytes), 1);
+  const u64 blocks =
+      hash.pads ? bytes / hash.block_bytes + 1 : std::max<u64>(detail::ceil_div(bytes, hash.block_bytes), 1);
   return blocks + (hash.chunk_bytes > 0 && bytes > 0 ? (bytes - 1) / hash.chunk_bytes : 0);
 }
 
@@ -26,9 +27,11 @@ Work work_of(const Case& task) {
   u64 pairs = 0;
   for (const detail::Step& step : blueprint.steps) {
     u64 bytes = 0;
-    for (unsigned i = 0; i < step.matrices; ++i) bytes += plan.shape()[blueprint.hashing_order[step.first_matrix + i]].row_bytes;
+    for (unsigned i = 0; i < step.matrices; ++i)
+      bytes += plan.shape()[blueprint.hashing_order[step.first_matrix + i]].row_bytes;
     const bool is_given = step.children == 0 && (plan.scheme().prehashed || blueprint.has_given_leaves);
-    if (bytes > 0 && !is_given && offsets.empty()) blocks += step.nodes * count_leaf_blocks(hash, blueprint.leaf_rule, bytes);
+    if (bytes > 0 && !is_given && offsets.empty())
+      blocks += step.nodes * count_leaf_blocks(hash, blueprint.leaf_rule, bytes);
     if (step.children > 0) pairs += step.children / 2 + (bytes > 0 ? step.nodes : 0);
   }
   for (std::size_t row = 1; row < offsets.size(); ++row) blocks += count_blocks(hash, offsets[row] - offsets[row - 1]);

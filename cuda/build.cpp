@@ -15,7 +15,8 @@ using detail::digest_unit;
 
 void load_kernels(const HashFunction& function) {
   const Call call("load_kernels", cudaStreamLegacy);
-  Launcher(function, cudaStreamLegacy).load(std::array{gather_kernel<few_matrices>(), gather_kernel<max_matrices>(), find_bad_row_kernel()});
+  Launcher(function, cudaStreamLegacy)
+      .load(std::array{gather_kernel<few_matrices>(), gather_kernel<max_matrices>(), find_bad_row_kernel()});
 }
 
 void enqueue_build(const detail::Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch, cudaStream_t stream) {
@@ -82,7 +83,9 @@ void merklize_async(const HashFunction& function, Buffer buffer, u64 input_offse
   const u32 size = function.digest_bytes();
   const Call call("merklize_async", stream.get());
   Reachable(stream.get())("the buffer", buffer.data(), digest_unit(size));
-  Launcher(function, stream.get()).scheduler().hash_pairs(size, buffer.data() + input_offset * size, buffer.data() + output_offset * size, parents);
+  Launcher(function, stream.get())
+      .scheduler()
+      .hash_pairs(size, buffer.data() + input_offset * size, buffer.data() + output_offset * size, parents);
 }
 
 }  // namespace merklize::gpu

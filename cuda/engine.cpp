@@ -113,7 +113,8 @@ class GpuEngine final : public detail::Engine {
     auto* asked = reinterpret_cast<u64*>(room + paths.size());
     copy_async(asked, positions.data(), positions.size_bytes(), stream());
     open_async(plan, uploaded, {nodes, plan.node_bytes()}, {{asked, positions.size()}},
-               {.paths = {room, paths.size()}, .status = {reinterpret_cast<u32*>(asked + positions.size()), 1}}, stream());
+               {.paths = {room, paths.size()}, .status = {reinterpret_cast<u32*>(asked + positions.size()), 1}},
+               stream());
     receive(room, paths);
     return paths;
   }
@@ -171,7 +172,8 @@ class GpuEngine final : public detail::Engine {
   /// Gives the same views of copies on the device.
   Sources upload(const Sources& sources, u64 trees) {
     u64 total = 0;
-    for (const Matrix& matrix : sources) total += aligned(bytes_of(matrix, trees).size()) + aligned(offset_bytes(matrix));
+    for (const Matrix& matrix : sources)
+      total += aligned(bytes_of(matrix, trees).size()) + aligned(offset_bytes(matrix));
     u8* next = reserve(held_->input, total);
 
     std::vector<Matrix> copies(sources.begin(), sources.end());

@@ -33,7 +33,8 @@ __device__ void gather_path(const GatherJob& job, u64 position, bool is_good) {
     if (sibling == Geometry::no_sibling) {
       path[at] = 0;
     } else if (layer >= nodes.first_stored_layer) {
-      const u32 word = reinterpret_cast<const u32*>(nodes.nodes)[(nodes.layer_offset(layer) + sibling) * words + at % words];
+      const u32 word =
+          reinterpret_cast<const u32*>(nodes.nodes)[(nodes.layer_offset(layer) + sibling) * words + at % words];
       path[at] = layer == 0 ? reduced(job, word) : word;
     }
   }
@@ -53,7 +54,8 @@ __device__ void gather_rows(const GatherJob& job, const Segment* segments, u64 p
     const u32 unit = job.modulus == 0 ? 1 : sizeof(u32);
     for (u32 at = threadIdx.x * unit; at < segment.leaf_bytes(); at += blockDim.x * unit) {
       u32 word = 0;
-      for (u32 byte = 0; byte < unit && is_good; ++byte) word |= u32{leaf_byte(segment, job.queries.tree, index, at + byte)} << (8 * byte);
+      for (u32 byte = 0; byte < unit && is_good; ++byte)
+        word |= u32{leaf_byte(segment, job.queries.tree, index, at + byte)} << (8 * byte);
       word = reduced(job, word);
       for (u32 byte = 0; byte < unit; ++byte) to[at + byte] = static_cast<u8>(word >> (8 * byte));
     }

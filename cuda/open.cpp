@@ -79,10 +79,14 @@ Proof prove_with(const Plan& plan, const Sources& sources, ConstBuffer nodes, Sp
   auto* positions = reinterpret_cast<u64*>(memory.data() + positions_offset);
   copy_async(positions, host_positions.data(), host_positions.size_bytes(), stream);
   open_async(plan, sources, nodes, {.positions = {positions, count}, .tree = tree},
-             {{memory.data() + path_bytes, row_bytes}, {memory.data(), path_bytes}, {reinterpret_cast<u32*>(positions + count), 1}}, stream);
+             {{memory.data() + path_bytes, row_bytes},
+              {memory.data(), path_bytes},
+              {reinterpret_cast<u32*>(positions + count), 1}},
+             stream);
   const Bytes opened = download({memory.data(), path_bytes + row_bytes}, stream);
   const ByteView paths = ByteView(opened).first(path_bytes);
-  if (is_ragged) return make_proof(plan, host_positions, download_ragged_rows(sources[0], host_positions, stream), paths);
+  if (is_ragged)
+    return make_proof(plan, host_positions, download_ragged_rows(sources[0], host_positions, stream), paths);
   return make_proof(plan, host_positions, ByteView(opened).last(row_bytes), paths);
 }
 

@@ -27,7 +27,8 @@ struct Tree::State {
     const u8* word = first_bad_row.data();
     check(cudaMemsetAsync(first_bad_row.data(), 0xff, sizeof(u64), stream.handle()), "checking ragged rows");
     Launcher(plan.scheme().hash, stream.handle())
-        .launch(find_bad_row_kernel(), {detail::ceil_div(rows.leaves, gather_threads), 1, gather_threads}, {&rows, static_cast<const void*>(&word)});
+        .launch(find_bad_row_kernel(), {detail::ceil_div(rows.leaves, gather_threads), 1, gather_threads},
+                {&rows, static_cast<const void*>(&word)});
   }
 
   void check_rows() const {
@@ -42,7 +43,8 @@ struct Tree::State {
 Tree::Tree(const Scheme& scheme, const Sources& sources, cuda::stream_ref stream, const PlanOptions& options,
            MemoryResource resource) {
   check_no_given_leaves(options);
-  state_ = std::make_unique<State>(State{Plan(scheme, shape_of(sources), options), sources, BoundStream(stream.get()), std::move(resource)});
+  state_ = std::make_unique<State>(
+      State{Plan(scheme, shape_of(sources), options), sources, BoundStream(stream.get()), std::move(resource)});
   State& made = *state_;
   const Call call("Tree", made.stream.context());
   made.nodes = DeviceBuffer(made.plan.node_bytes(), stream, made.resource);

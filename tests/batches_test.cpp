@@ -26,9 +26,12 @@ class ColumnsInBatches : public OnEveryBackend {
       while (whole[i][0].size() < shape[i].row_bytes) {
         const u64 done = whole[i][0].size();
         const u64 step = std::max(unit, random_.pick<u64>({1, 4, 4, 64}));
-        const Stored part = random_layout(random_, shape[i].rows, std::min(step * (1 + random_.below(most_batch_bytes / step + 1)), shape[i].row_bytes - done));
+        const Stored part =
+            random_layout(random_, shape[i].rows,
+                          std::min(step * (1 + random_.below(most_batch_bytes / step + 1)), shape[i].row_bytes - done));
         const u64 column_bytes = part.view.element_bytes << part.view.log_rows_per_leaf;
-        if (done % column_bytes != 0 || (part.view.log_rows_per_leaf > 0 && part.view.joined == Joined::by_row)) continue;
+        if (done % column_bytes != 0 || (part.view.log_rows_per_leaf > 0 && part.view.joined == Joined::by_row))
+          continue;
         backend().absorb(batches, {part.place(backend()), done / column_bytes, i}, states, nodes);
         for (u64 row = 0; row < shape[i].rows; ++row) whole[i][row] = whole[i][row] + part.rows[0][row];
       }
@@ -48,7 +51,8 @@ class ColumnsInBatches : public OnEveryBackend {
 TEST_P(ColumnsInBatches, AnySplitGivesTheWholeMatrixsTreeUnderEveryHash) {
   for (const Scheme& scheme : every_scheme()) {
     if (is_refused([&] { return ColumnBatches(Plan(scheme, {{8, 48}})); })) continue;
-    for (const u64 row_bytes : {4, 128, 136, 272, 700}) expect_like_one_call(scheme, {{random_.pick<u64>({2, 64}), row_bytes}}, 150);
+    for (const u64 row_bytes : {4, 128, 136, 272, 700})
+      expect_like_one_call(scheme, {{random_.pick<u64>({2, 64}), row_bytes}}, 150);
   }
   for (const HashInfo& hash : all_hashes) {
     const Scheme scheme = hash.binds_length ? Scheme::counted(hash.hash) : Scheme::plonky3(hash.hash);
@@ -92,8 +96,10 @@ TEST_P(ColumnsInBatches, AWrongBatchThrowsBeforeAnythingIsWritten) {
   EXPECT_REFUSED(absorb({columns(8, 7), 4}), "has only 24 left");
   EXPECT_REFUSED(absorb({columns(8, 0), 4}), "above zero");
   EXPECT_REFUSED(absorb({columns(16, 1).rows_per_leaf(2), 2}), "joined by column");
-  EXPECT_REFUSED(backend().absorb(batches, {columns(8, 6), 4}, backend().poisoned(states.size()), nodes), "the same states");
-  EXPECT_REFUSED(backend().absorb(batches, {columns(8, 6), 4}, {states.data(), states.size() - 1}, nodes), "needed for the states");
+  EXPECT_REFUSED(backend().absorb(batches, {columns(8, 6), 4}, backend().poisoned(states.size()), nodes),
+                 "the same states");
+  EXPECT_REFUSED(backend().absorb(batches, {columns(8, 6), 4}, {states.data(), states.size() - 1}, nodes),
+                 "needed for the states");
   EXPECT_REFUSED(backend().build(batches, columns(2, 1), nodes), "a batch is missing");
   EXPECT_EQ(backend().get(states), saved);
   EXPECT_EQ(backend().get(nodes), Bytes(nodes.size(), 0xa5));
@@ -101,7 +107,8 @@ TEST_P(ColumnsInBatches, AWrongBatchThrowsBeforeAnythingIsWritten) {
   absorb({columns(8, 6), 4});
   EXPECT_REFUSED(absorb({columns(8, 1), 10}), "one too many");
   EXPECT_REFUSED(backend().build(batches, {}, nodes), "1 matrices above layer 0, not 0");
-  EXPECT_REFUSED(backend().build(batches, columns(2, 1), backend().poisoned(nodes.size())), "that the last batch was given");
+  EXPECT_REFUSED(backend().build(batches, columns(2, 1), backend().poisoned(nodes.size())),
+                 "that the last batch was given");
   EXPECT_REFUSED(ColumnBatches(Plan(Scheme::plain(), {{8, 4}}, {.dropped_layers = 1})), "cannot drop layers");
   EXPECT_REFUSED(ColumnBatches(Plan(Scheme::winterfell(Hash::blake3, 8), {{8, 16}})), "partitioned");
 }

@@ -21,7 +21,8 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 struct CPlan {
   explicit CPlan(const Description& described) {
     merklize_plan* made = nullptr;
-    EXPECT_OK(merklize_plan_create_with(&described.scheme, described.options.get(), described.shape.data(), described.shape.size(), &made, &sizes));
+    EXPECT_OK(merklize_plan_create_with(&described.scheme, described.options.get(), described.shape.data(),
+                                        described.shape.size(), &made, &sizes));
     plan.reset(made);
   }
 
@@ -37,7 +38,8 @@ Bytes part_of(const merklize_proof* proof, u32 part) {
 }
 
 /// Takes the handle. It sends each part to a verifier's own handle, which must then be valid until any byte changes.
-void expect_proof(merklize_proof* made, const Proof& expected, const merklize_commitment& commitment, const merklize_options* options) {
+void expect_proof(merklize_proof* made, const Proof& expected, const merklize_commitment& commitment,
+                  const merklize_options* options) {
   const Owned<merklize_proof> proof(made, merklize_proof_destroy);
   EXPECT_EQ(part_of(made, MERKLIZE_SIBLINGS), expected.siblings);
   EXPECT_EQ(part_of(made, MERKLIZE_BATCH_PROOF), expected.batch_proof.value_or(Bytes()));
@@ -45,7 +47,9 @@ void expect_proof(merklize_proof* made, const Proof& expected, const merklize_co
   ASSERT_OK(merklize_proof_create(&received));
   const Owned<merklize_proof> owner(received, merklize_proof_destroy);
   EXPECT_EQ(merklize_verify_proof(&commitment, options, received, nullptr), MERKLIZE_INVALID_PROOF);
-  const auto send = [&](u32 part, const Bytes& bytes) { EXPECT_OK(merklize_proof_set(received, part, bytes.data(), bytes.size())); };
+  const auto send = [&](u32 part, const Bytes& bytes) {
+    EXPECT_OK(merklize_proof_set(received, part, bytes.data(), bytes.size()));
+  };
   for (u32 part = 0; part <= MERKLIZE_BATCH_PROOF; ++part) send(part, part_of(made, part));
   EXPECT_OK(merklize_verify_proof(&commitment, options, received, nullptr));
   for (u32 part = 0; part <= MERKLIZE_BATCH_PROOF; ++part) {
@@ -65,7 +69,8 @@ class CApi : public OnEveryBackend {
     const merklize_matrix* sources = described.sources.data();
     const auto [plan, sizes] = CPlan(described);
     const Buffer nodes = backend().poisoned(sizes.node_bytes);
-    ASSERT_OK(merklize_build(plan.get(), sources, describe(nodes), describe(backend().poisoned(sizes.scratch_bytes)), place()));
+    ASSERT_OK(merklize_build(plan.get(), sources, describe(nodes), describe(backend().poisoned(sizes.scratch_bytes)),
+                             place()));
     const Bytes host_nodes = backend().get(nodes);
     ASSERT_TRUE(host_nodes == backend().get(built.nodes));
 
@@ -73,7 +78,12 @@ class CApi : public OnEveryBackend {
     const std::vector<u64> positions = {2 * sizes.leaves - 1, random_.below(2 * sizes.leaves)};
     const Buffer rows = backend().poisoned(2 * sizes.row_bytes);
     const Buffer paths = backend().poisoned(2 * sizes.path_bytes);
-    merklize_opening opening{backend().put_all<const u64>(positions).data(), 2, tree, 1, describe(rows), describe(paths),
+    merklize_opening opening{backend().put_all<const u64>(positions).data(),
+                             2,
+                             tree,
+                             1,
+                             describe(rows),
+                             describe(paths),
                              backend().put_all<u32>({0}).data()};
     const u32* narrow = backend().put_all<const u32>({positions.begin(), positions.end()}).data();
     ASSERT_OK(random_.one_in(2) ? merklize_open(plan.get(), sources, describe(nodes), &opening, place())
@@ -104,7 +114,8 @@ class CApi : public OnEveryBackend {
     EXPECT_EQ(verify_path(), MERKLIZE_INVALID_PROOF);
   }
 
-  void expect_every_byte_checked(const merklize_commitment& commitment, const merklize_options* options, merklize_opening opening) {
+  void expect_every_byte_checked(const merklize_commitment& commitment, const merklize_options* options,
+                                 merklize_opening opening) {
     u32 claim = 0;
     ASSERT_EQ(merklize_verify_with(&commitment, options, &opening, &claim), MERKLIZE_OK) << merklize_message();
     EXPECT_NE(claim, 0);
@@ -132,7 +143,9 @@ TEST_P(CApi, BuildsOpensAndVerifiesLikeCpp) {
     const Sample sample = random_sample(random_, 60);
     SCOPED_TRACE(sample.describe());
     const auto joins = [&](Joined order) {
-      return std::ranges::any_of(sample.matrices, [&](const Stored& matrix) { return matrix.view.joined == order && matrix.view.log_rows_per_leaf > 0; });
+      return std::ranges::any_of(sample.matrices, [&](const Stored& matrix) {
+        return matrix.view.joined == order && matrix.view.log_rows_per_leaf > 0;
+      });
     };
     const bool mixes_joins = joins(Joined::by_row) && joins(Joined::by_column);
     if (sample.matrices[0].view.layout != Layout::ragged && !mixes_joins) expect_like_cpp(sample);
@@ -144,7 +157,8 @@ TEST_P(CApi, HashesRowsAndOneLayer) {
   const Built built(backend(), simple_sample(random_, scheme, 2));
   const Description described(scheme, built.sources);
   const Buffer nodes = backend().poisoned(96);
-  ASSERT_OK(merklize_hash_rows("keccak256", nullptr, described.options.get(), described.sources.data(), describe(nodes), 0, place()));
+  ASSERT_OK(merklize_hash_rows("keccak256", nullptr, described.options.get(), described.sources.data(), describe(nodes),
+                               0, place()));
   ASSERT_OK(merklize_hash_layer("keccak256", nullptr, described.options.get(), describe(nodes), 0, 2, 1, place()));
   EXPECT_EQ(backend().get(nodes), backend().get(built.nodes));
 }
@@ -170,7 +184,8 @@ TEST_P(CApi, TakesBatchesAndOpensPathsWithNoSources) {
   EXPECT_EQ(backend().get(nodes), backend().get(built.nodes));
 
   const Buffer paths = backend().poisoned(sizes.path_bytes);
-  const merklize_opening opening{backend().put_all<const u64>({5}).data(), 1, 0, 0, {}, describe(paths), backend().put_all<u32>({0}).data()};
+  const merklize_opening opening{backend().put_all<const u64>({5}).data(), 1, 0, 0, {}, describe(paths),
+                                 backend().put_all<u32>({0}).data()};
   ASSERT_OK(merklize_open(plan.get(), nullptr, describe(nodes), &opening, place()));
   EXPECT_EQ(backend().get(paths), built.prove({5}).siblings);
 }
@@ -188,7 +203,9 @@ TEST_P(CApi, MergesShards) {
   std::vector<merklize_shard> shards;
   merklize_proof* opening = nullptr;
   for (const merklize_range& range : ranges) {
-    const Description own(built.plan.scheme(), Matrix::row_major(static_cast<const u8*>(built.sources[0].data) + 20 * range.first, range.count, 20));
+    const Description own(
+        built.plan.scheme(),
+        Matrix::row_major(static_cast<const u8*>(built.sources[0].data) + 20 * range.first, range.count, 20));
     ASSERT_OK(merklize_options_set(own.options.get(), MERKLIZE_SHARD, 1));
     const auto [plan, sizes] = CPlan(own);
     const Buffer nodes = backend().poisoned(sizes.node_bytes);
@@ -197,7 +214,8 @@ TEST_P(CApi, MergesShards) {
     if (range.first == 20) {
       ASSERT_OK(merklize_prove(plan.get(), own.sources.data(), describe(nodes), &first, 1, 0, place(), &opening));
     }
-    shards.push_back({range, tops.emplace_back(backend().get({nodes.data() + sizes.cap_offset, sizes.cap_bytes})).data(), opening});
+    shards.push_back(
+        {range, tops.emplace_back(backend().get({nodes.data() + sizes.cap_offset, sizes.cap_bytes})).data(), opening});
   }
   const Owned<merklize_proof> owner(opening, merklize_proof_destroy);
   Bytes root(64);
@@ -230,7 +248,8 @@ TEST(CApiErrors, OptionsAreKnownAndInRange) {
   const Description described(Scheme::plain(), {});
   EXPECT_EQ(merklize_options_set(described.options.get(), 999, 1), MERKLIZE_BAD_ARGUMENT);
   EXPECT_TRUE(mentions(merklize_message(), "no option 999"));
-  EXPECT_EQ(merklize_options_set(described.options.get(), MERKLIZE_MASK_FIRST, (u64{1} << 32) + 20), MERKLIZE_BAD_ARGUMENT);
+  EXPECT_EQ(merklize_options_set(described.options.get(), MERKLIZE_MASK_FIRST, (u64{1} << 32) + 20),
+            MERKLIZE_BAD_ARGUMENT);
   EXPECT_EQ(merklize_options_set(nullptr, MERKLIZE_TREES, 1), MERKLIZE_BAD_ARGUMENT);
 }
 
@@ -240,7 +259,8 @@ TEST(CApiErrors, OpenZeppelinsOrderIsNamedAndSorted) {
   const Description described(scheme, Matrix::chunks(cells, 64), {.given_leaves = true});
   merklize_plan* unnamed = nullptr;
   merklize_sizes unused{};
-  EXPECT_EQ(merklize_plan_create(&described.scheme, described.shape.data(), 1, 0, 0, &unnamed, &unused), MERKLIZE_BAD_ARGUMENT);
+  EXPECT_EQ(merklize_plan_create(&described.scheme, described.shape.data(), 1, 0, 0, &unnamed, &unused),
+            MERKLIZE_BAD_ARGUMENT);
   EXPECT_TRUE(mentions(merklize_message(), "order of the leaves must be named"));
 
   const auto [plan, sizes] = CPlan(described);

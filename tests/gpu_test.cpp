@@ -239,7 +239,8 @@ TEST_F(Gpu, BatchesCanBeCaptured) {
   const Buffer states = backend().poisoned(batches.state_bytes());
   const Buffer nodes = backend().poisoned(built.plan.node_bytes());
   const auto enqueue = [&] {
-    for (const unsigned matrix : {0, 1}) gpu::absorb_async(batches, {built.sources[matrix], 0, matrix}, states, nodes, stream.get());
+    for (const unsigned matrix : {0, 1})
+      gpu::absorb_async(batches, {built.sources[matrix], 0, matrix}, states, nodes, stream.get());
     gpu::build_async(batches, {}, nodes, stream.get());
   };
   run_graph(capture(stream.get(), enqueue), stream.get());

@@ -35,7 +35,8 @@ Bytes in_pieces(const HashFunction& function, ByteView message, u64 output_bytes
 }
 
 std::vector<HashFunction> message_hashes() {
-  std::vector<HashFunction> functions = {{Hash::blake3, Key{9, 8, 7}}, HashFunction(Hash::blake3).masked(Mask::last(20))};
+  std::vector<HashFunction> functions = {{Hash::blake3, Key{9, 8, 7}},
+                                         HashFunction(Hash::blake3).masked(Mask::last(20))};
   for (const HashInfo& hash : all_hashes) {
     if (hash.binds_length) functions.emplace_back(hash.hash);
   }
@@ -74,11 +75,14 @@ TEST(Hashes, NothingIsCutShortOrKeyedInVain) {
 TEST(Hashes, AMaskKeepsOneEndAndZeroesTheRest) {
   const HashFunction keccak(Hash::keccak256);
   const Bytes a = {'a'};
-  EXPECT_EQ(to_hex(digest_of(keccak.masked(Mask::first(20)), a)), "3ac225168df54212a25c1c01fd35bebfea408fda000000000000000000000000");
-  EXPECT_EQ(to_hex(digest_of(keccak.masked(Mask::last(31)), a)), "00c225168df54212a25c1c01fd35bebfea408fdac2e31ddd6f80a4bbf9a5f1cb");
+  EXPECT_EQ(to_hex(digest_of(keccak.masked(Mask::first(20)), a)),
+            "3ac225168df54212a25c1c01fd35bebfea408fda000000000000000000000000");
+  EXPECT_EQ(to_hex(digest_of(keccak.masked(Mask::last(31)), a)),
+            "00c225168df54212a25c1c01fd35bebfea408fdac2e31ddd6f80a4bbf9a5f1cb");
   EXPECT_REFUSED(digest_of(keccak.masked(Mask::first(15)), a), "from 16 to 32 bytes");
   EXPECT_REFUSED(digest_of(HashFunction(Hash::blake3_192).masked(Mask::last(25)), a), "from 16 to 24 bytes");
-  EXPECT_REFUSED(check_scheme(Scheme::plain(keccak.masked(Mask::first(20))).with_sorted_pairs()), "a mask with sorted pairs");
+  EXPECT_REFUSED(check_scheme(Scheme::plain(keccak.masked(Mask::first(20))).with_sorted_pairs()),
+                 "a mask with sorted pairs");
 }
 
 class Batches : public OnEveryBackend {

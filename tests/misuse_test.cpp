@@ -22,14 +22,17 @@ TEST_P(Misuse, NamedSourcesKeepTheirMatrices) {
   const Sources sources = {sample.matrices[0].place(backend()), sample.matrices[1].place(backend())};
   const Sources one = sample.matrices[0].place(backend());
   const Sources from_list = sample.place(backend());
-  EXPECT_EQ(Built(backend(), sample.scheme, {sources.begin(), sources.end()}).commitment().root, sample.oracle().root());
+  EXPECT_EQ(Built(backend(), sample.scheme, {sources.begin(), sources.end()}).commitment().root,
+            sample.oracle().root());
   EXPECT_EQ(shape_of(one), (Shape{{4, 8}}));
   EXPECT_EQ(shape_of(from_list), shape_of(sources));
 }
 
 TEST_P(Misuse, ManyTreesNeedAStrideThatStaysInTheView) {
   const Memory<const u32> cells = backend().put_all<const u32>(std::vector<u32>(100));
-  const auto build = [&](const Matrix& matrix, u64 trees) { return Built(backend(), Scheme::plain(), {matrix}, {.trees = trees}); };
+  const auto build = [&](const Matrix& matrix, u64 trees) {
+    return Built(backend(), Scheme::plain(), {matrix}, {.trees = trees});
+  };
   const Matrix leaves = Matrix::row_major(cells, 8, 4);
   EXPECT_REFUSED(build(leaves, 3), "needs a tree_stride");
   EXPECT_FALSE(is_refused([&] { return build(leaves.repeated_every(34), 3); }));
@@ -41,7 +44,8 @@ TEST_P(Misuse, ManyTreesNeedAStrideThatStaysInTheView) {
 
   const u32 array[64] = {};
   EXPECT_REFUSED(Matrix::row_major(array, 16, 5), "does not fit in 64 elements");
-  EXPECT_REFUSED(cpu::Tree(Scheme::plain(), Matrix::row_major(array, 16, 4).repeated_every(64), {.trees = 2}), "outside the 256 bytes");
+  EXPECT_REFUSED(cpu::Tree(Scheme::plain(), Matrix::row_major(array, 16, 4).repeated_every(64), {.trees = 2}),
+                 "outside the 256 bytes");
 }
 
 TEST_P(Misuse, RaggedOffsetsPastTheViewAreNeverFollowed) {
@@ -81,18 +85,21 @@ TEST_P(Misuse, ALeafOfTwoDigestsUnderSortedPairs) {
   EXPECT_EQ(streamed(sorted, good), tree.commitment().root);
   for (const Bytes& bad : {three(half + almost), three(almost + half)}) {
     EXPECT_REFUSED(cpu::Tree(sorted, Matrix::chunks(bad, 64), device), "leaf 2 is two digests long");
-    EXPECT_REFUSED(cpu::Tree(sorted.with_leaves(LeafOrder::by_digest), Matrix::chunks(bad, 64), device), "leaf 2 is two");
+    EXPECT_REFUSED(cpu::Tree(sorted.with_leaves(LeafOrder::by_digest), Matrix::chunks(bad, 64), device),
+                   "leaf 2 is two");
     EXPECT_REFUSED(streamed(sorted, bad), "leaf 2 is two digests long");
     EXPECT_FALSE(is_refused([&] { return streamed(sorted, bad + half + half); }));
     // A shard does not know the count.
     EXPECT_REFUSED(streamed(sorted.unsealed(), bad + half + half), "leaf 2 is two digests long");
     const Bytes four = bad + half + half;
-    EXPECT_REFUSED(Built(backend(), sorted.unsealed(), {Matrix::chunks(backend().put(four), 64)}), "could pass for an inner node");
+    EXPECT_REFUSED(Built(backend(), sorted.unsealed(), {Matrix::chunks(backend().put(four), 64)}),
+                   "could pass for an inner node");
     const Matrix ragged = Matrix::ragged(backend().put(bad), backend().put_all<const u64>({0, 1, 128, 192}));
     EXPECT_REFUSED(Built(backend(), sorted, {ragged}), "could pass for an inner node");
   }
   // A GPU cannot look at leaves in its own memory.
-  EXPECT_EQ(is_refused([&] { return Built(backend(), sorted, {Matrix::chunks(backend().put(good), 64)}); }), GetParam() == "gpu");
+  EXPECT_EQ(is_refused([&] { return Built(backend(), sorted, {Matrix::chunks(backend().put(good), 64)}); }),
+            GetParam() == "gpu");
 }
 
 TEST_P(Misuse, OpenZeppelinsOrderIsNamedAndATreeSortsByIt) {
@@ -107,7 +114,8 @@ TEST_P(Misuse, OpenZeppelinsOrderIsNamedAndATreeSortsByIt) {
   EXPECT_EQ(tree.open({3, 9}), oracle.proof({tree.position(3), tree.position(9)}));
   EXPECT_EQ(in_order[tree.position(3)], tree.leaf(3));
   EXPECT_REFUSED(Built(backend(), {scheme, {leaves}}), "does not sort leaves");
-  EXPECT_REFUSED(Built(backend(), {{Format::openzeppelin, Hash::keccak256}, {leaves}}), "order of the leaves must be named");
+  EXPECT_REFUSED(Built(backend(), {{Format::openzeppelin, Hash::keccak256}, {leaves}}),
+                 "order of the leaves must be named");
   EXPECT_REFUSED(Stream(Scheme::plain().with_leaves(LeafOrder::by_digest), device), "built whole");
 }
 
@@ -146,10 +154,18 @@ TEST(CpuQuota, TheTightestOfEitherVersionsGroups) {
   };
   EXPECT_EQ(quota({{"proc/self/cgroup", "0::/\n"}, {"sys/fs/cgroup/cpu.max", "150000 100000\n"}}), 2);
   EXPECT_EQ(quota({{"proc/self/cgroup", "0::/\n"}, {"sys/fs/cgroup/cpu.max", "max 100000\n"}}), std::nullopt);
-  EXPECT_EQ(quota({{"proc/self/cgroup", "0::/a/b\n"}, {"sys/fs/cgroup/a/cpu.max", "300000 100000\n"}, {"sys/fs/cgroup/a/b/cpu.max", "800000 100000\n"}}), 3);
+  EXPECT_EQ(quota({{"proc/self/cgroup", "0::/a/b\n"},
+                   {"sys/fs/cgroup/a/cpu.max", "300000 100000\n"},
+                   {"sys/fs/cgroup/a/b/cpu.max", "800000 100000\n"}}),
+            3);
   EXPECT_EQ(quota({{"proc/self/cgroup", "3:cpuset:/\n2:cpu,cpuacct:/docker/c0ffee\n"},
-                   {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n"}, {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}), 1);
-  EXPECT_EQ(quota({{"proc/self/cgroup", "1:cpu:/\n"}, {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n"}, {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}), std::nullopt);
+                   {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n"},
+                   {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}),
+            1);
+  EXPECT_EQ(quota({{"proc/self/cgroup", "1:cpu:/\n"},
+                   {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n"},
+                   {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}),
+            std::nullopt);
 }
 
 }  // namespace

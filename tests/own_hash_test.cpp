@@ -32,7 +32,8 @@ TEST_P(OwnHash, ALimbPastGoldilocksIsReduced) {
                     {Matrix::row_major(backend().put_all<const u64>(cells), cells.size(), 1)});
   const Proof proof = built.prove({0});
   const Bytes leaf = reduced_limbs(ordinary);
-  EXPECT_EQ(Bytes(proof.siblings.begin(), proof.siblings.begin() + 64), leaf + reduced_limbs(digest_of(Hash::blake3, leaf + leaf)));
+  EXPECT_EQ(Bytes(proof.siblings.begin(), proof.siblings.begin() + 64),
+            leaf + reduced_limbs(digest_of(Hash::blake3, leaf + leaf)));
 
   // A verifier compiles the hash for itself, and takes only reduced limbs.
   Commitment commitment = built.commitment();
@@ -100,7 +101,8 @@ TEST(OwnHashRules, TraitsDecideTheSchemes) {
 TEST(OwnHashRules, ADisagreementIsFound) {
   const HashFunction lanes = own_hashes_on_cpu().bare_sha256;
   const HashFunction host = own_hashes_on_cpu().goldilocks_blake3;
-  const HashFunction mixed = detail::register_hash(detail::table_version, host.info(), *host.user->host, lanes.user->lanes, nullptr);
+  const HashFunction mixed =
+      detail::register_hash(detail::table_version, host.info(), *host.user->host, lanes.user->lanes, nullptr);
   Device device = cpu::device();
   try {
     check_agreement(mixed, device);

@@ -133,7 +133,8 @@ TEST_P(Pitfalls, ANodePosingAsALeaf) {
 }
 
 TEST_P(Pitfalls, ARepeatedLastLeafOrATrailingZero) {
-  for (const Scheme& scheme : {Scheme::counted(), Scheme::plain(), Scheme::rfc6962(), Scheme::openzeppelin(LeafOrder::as_given)}) {
+  for (const Scheme& scheme :
+       {Scheme::counted(), Scheme::plain(), Scheme::rfc6962(), Scheme::openzeppelin(LeafOrder::as_given)}) {
     EXPECT_NE(build(scheme, {{1}, {2}, {3}}).commitment().root, build(scheme, {{1}, {2}, {3}, {3}}).commitment().root);
     EXPECT_NE(root(scheme, Matrix::chunks(backend().put(Bytes{7, 7}), 4)),
               root(scheme, Matrix::chunks(backend().put(Bytes{7, 7, 0}), 4)));
@@ -157,7 +158,8 @@ MERKLIZE_ON_EVERY_BACKEND(Pitfalls);
 
 TEST(Rules, OptionsGoOnlyWithTheirSchemes) {
   EXPECT_REFUSED(check_scheme(Scheme::counted(Hash::keccak_u64)), "does not take keccak-u64");
-  EXPECT_REFUSED(check_scheme(Scheme::plonky3(Hash::sha256)), "it takes blake3, keccak256, keccak-u64, poseidon2-babybear");
+  EXPECT_REFUSED(check_scheme(Scheme::plonky3(Hash::sha256)),
+                 "it takes blake3, keccak256, keccak-u64, poseidon2-babybear");
   EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::keccak256)), "it takes blake3, sha3-256, blake3-192");
   for (const Format format : {Format::stwo, Format::openzeppelin, Format::rfc6962}) {
     const std::string only = format == Format::stwo      ? "blake2s-256"
@@ -165,10 +167,9 @@ TEST(Rules, OptionsGoOnlyWithTheirSchemes) {
                                                          : "keccak256";
     EXPECT_TRUE(refusal([&] { check_scheme({format, Hash::blake3}); }).ends_with("it takes " + only));
   }
-  EXPECT_TRUE(
-      refusal([] {
-        check_scheme(Scheme::plain(Hash::keccak_u64));
-      }).ends_with("it takes blake3, keccak256, sha3-256, shake128, blake2b-256, blake2s-256, sha256, blake3-192, blake2s-7r"));
+  EXPECT_TRUE(refusal([] { check_scheme(Scheme::plain(Hash::keccak_u64)); })
+                  .ends_with("it takes blake3, keccak256, sha3-256, shake128, blake2b-256, blake2s-256, sha256, "
+                             "blake3-192, blake2s-7r"));
   EXPECT_REFUSED(check_scheme(Scheme::counted({Hash::blake3_192, Key{}})), "takes no key");
   EXPECT_REFUSED(check_scheme(Scheme::winterfell(Hash::blake3, 8).with_prehashed_leaves()),
                  "partition size with prehashed");
@@ -241,8 +242,7 @@ TEST(Rules, MatricesThatContradictThemselves) {
   EXPECT_REFUSED(Matrix::chunks(cells, 0), "leaf size");
   EXPECT_REFUSED(Matrix::chunks(cells, 4).encoded_as(Encoding::big_endian).shape(), "single bytes");
   const std::vector<u64> offsets = {0, 49};
-  EXPECT_REFUSED(cpu::Tree(Scheme::counted(), Matrix::ragged(cells, offsets)),
-                 "runs from 0 to 49 of 48 bytes");
+  EXPECT_REFUSED(cpu::Tree(Scheme::counted(), Matrix::ragged(cells, offsets)), "runs from 0 to 49 of 48 bytes");
 }
 
 TEST(Offsets, ColumnStridesPast32BitsOnTheCpu) {

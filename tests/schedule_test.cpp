@@ -18,7 +18,9 @@ class Schedule : public BackendTest {
     const detail::Blueprint& blueprint = blueprint_of(plan);
     const Feed feed(blueprint, built.sources);
     Emulator emulator(sample.scheme.hash);
-    gpu::Scheduler scheduler(emulator, {multiprocessors, {random_.pick({1U, 4U, 8U}), random_.one_in(4), random_.one_in(4), random_.one_in(4)}});
+    gpu::Scheduler scheduler(
+        emulator,
+        {multiprocessors, {random_.pick({1U, 4U, 8U}), random_.one_in(4), random_.one_in(4), random_.one_in(4)}});
     const Buffer nodes = backend().poisoned(plan.node_bytes());
     scheduler.build(blueprint, feed, nodes.data(), backend().poisoned(plan.scratch_bytes()).data());
     ASSERT_TRUE(backend().get(nodes) == backend().get(built.nodes));
@@ -29,7 +31,8 @@ class Schedule : public BackendTest {
       Bytes expected(2 * plan.path_bytes());
       cpu::open(plan, built.sources, built.nodes, queries, {.paths = expected});
       Bytes paths = expected;
-      for (const u64 query : {0, 1}) std::fill_n(&paths[query * plan.path_bytes()], blueprint.first_stored_layer * plan.digest_bytes(), 0);
+      for (const u64 query : {0, 1})
+        std::fill_n(&paths[query * plan.path_bytes()], blueprint.first_stored_layer * plan.digest_bytes(), 0);
       scheduler.recompute_dropped(blueprint, feed, queries, paths.data());
       ASSERT_TRUE(paths == expected);
     }

@@ -107,8 +107,7 @@ TEST_P(Streams, AFailureEndsTheStream) {
   EXPECT_REFUSED(Stream(Scheme::plonky3(), device), "not in a stream");
   EXPECT_REFUSED(Stream(Scheme::counted(), device, {max_stream_leaf_bytes + 1}), "leaf size");
   EXPECT_REFUSED(Stream(Scheme::counted().with_prehashed_leaves(), device).write(Bytes(32)), "one has 1024");
-  EXPECT_REFUSED(Stream(Scheme::counted(), device).write(Input{[](u64, Span<u8>) { return ~u64{0}; }}),
-                 "room for");
+  EXPECT_REFUSED(Stream(Scheme::counted(), device).write(Input{[](u64, Span<u8>) { return ~u64{0}; }}), "room for");
   Stream mixed(Scheme::counted(), device);
   mixed.add_leaf({});
   EXPECT_REFUSED(mixed.write(bytes), "cannot take bytes");
@@ -139,7 +138,8 @@ TEST_P(Streams, ShardsOfAProversTreeMergeIntoIt) {
     const auto cap_height = static_cast<unsigned>(random_.below(3));
     const Scheme scheme = random_.pick({Scheme::plonky3(Hash::blake3, cap_height), Scheme::plonky3(Hash::keccak_u64),
                                         Scheme::winterfell(Hash::blake3_192, 8), Scheme::stwo()});
-    const u64 count = scheme.format == Format::plonky3 && random_.one_in(2) ? 1 + random_.below(200) : u64{2} << random_.below(7);
+    const u64 count =
+        scheme.format == Format::plonky3 && random_.one_in(2) ? 1 + random_.below(200) : u64{2} << random_.below(7);
     Sample whole{scheme, {packed_rows(random_, count, 24)}};
     if (scheme.format != Format::winterfell) whole.matrices.push_back(packed_rows(random_, count, 8));
     SCOPED_TRACE(whole.describe());
@@ -150,13 +150,15 @@ TEST_P(Streams, ShardsOfAProversTreeMergeIntoIt) {
       for (const LeafRange& range : ranges) {
         std::vector<Matrix> own;
         for (const Matrix& matrix : built.sources)
-          own.push_back(Matrix::row_major(static_cast<const u8*>(matrix.data) + range.first * matrix.columns, range.count, matrix.columns));
+          own.push_back(Matrix::row_major(static_cast<const u8*>(matrix.data) + range.first * matrix.columns,
+                                          range.count, matrix.columns));
         const Built part(backend(), scheme.unsealed(), own);
         std::vector<u64> asked;
         for (const u64 position : positions) {
           if (position - range.first < range.count) asked.push_back(position - range.first);
         }
-        shards.push_back({scheme, range, part.commitment().root, asked.empty() ? std::nullopt : std::optional(part.prove(asked))});
+        shards.push_back(
+            {scheme, range, part.commitment().root, asked.empty() ? std::nullopt : std::optional(part.prove(asked))});
       }
     }
     const Committed merged = merge(scheme, built.plan.shape(), shards);

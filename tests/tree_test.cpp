@@ -187,7 +187,8 @@ TEST_P(Trees, ADeviceBuildsAnyTreeFromHostMemory) {
     SCOPED_TRACE(sample.describe());
     const Built expected(*host, sample);
     if (std::ranges::count(expected.sources, Layout::column_table, &Matrix::layout) > 0) continue;
-    EXPECT_TRUE(std::ranges::equal(cpu::Tree(sample.scheme, expected.sources, device, sample.options).nodes(), host->get(expected.nodes)));
+    EXPECT_TRUE(std::ranges::equal(cpu::Tree(sample.scheme, expected.sources, device, sample.options).nodes(),
+                                   host->get(expected.nodes)));
   }
 }
 
@@ -208,7 +209,8 @@ TEST_P(Trees, GivenLeavesMakeTheSameNodesAndProofsUnderAnyScheme) {
     const std::vector<u64> positions = {random_.below(plan.leaves()), plan.leaves() - 1};
     EXPECT_EQ(backend().prove(plan, whole.sources, nodes, positions, 0), whole.prove(positions));
   }
-  EXPECT_REFUSED(Plan(Scheme::plain(), {{8, 4}}, {.dropped_layers = 1, .given_leaves = true}), "no layer can be dropped");
+  EXPECT_REFUSED(Plan(Scheme::plain(), {{8, 4}}, {.dropped_layers = 1, .given_leaves = true}),
+                 "no layer can be dropped");
   const Plan mixed(Scheme::plonky3(), {{8, 4}, {2, 4}}, {.given_leaves = true});
   EXPECT_REFUSED(backend().build(mixed, {}, backend().poisoned(mixed.node_bytes()), {}), "for 2 matrices, not 0");
 }
@@ -232,7 +234,9 @@ TEST_P(Trees, PathsAloneNeedNoSourcesAndPositionsMayBe32Bit) {
 TEST_P(Trees, RowsWiderThanATableOfAddresses) {
   for (const u64 words : {4095, 4096, 4097}) {
     for (int round = 0; round < 3; ++round)
-      expect_right({Scheme::plonky3(Hash::keccak256), {random_layout(random_, 4, 4 * (words - 7)), random_layout(random_, 4, 28)}}, random_);
+      expect_right({Scheme::plonky3(Hash::keccak256),
+                    {random_layout(random_, 4, 4 * (words - 7)), random_layout(random_, 4, 28)}},
+                   random_);
   }
 }
 

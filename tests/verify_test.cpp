@@ -259,7 +259,8 @@ TEST_F(Verifier, ABarePathOfEveryLeafOfEverySmallTree) {
           EXPECT_TRUE(verify_path(commitment, std::nullopt, leaf, proof.siblings));
           EXPECT_TRUE(verify_path({scheme, {}, commitment.root}, std::nullopt, leaf, proof.siblings));
         } else {
-          EXPECT_EQ(leaves == 1, static_cast<bool>(verify_path(commitment, (index + 1) % leaves, leaf, proof.siblings)));
+          EXPECT_EQ(leaves == 1,
+                    static_cast<bool>(verify_path(commitment, (index + 1) % leaves, leaf, proof.siblings)));
           EXPECT_REFUSED(verify_path(commitment, std::nullopt, leaf, proof.siblings), "given the index");
           EXPECT_REFUSED(verify_path({scheme, {}, commitment.root}, index, leaf, proof.siblings), "must be given");
         }
@@ -273,9 +274,12 @@ TEST_F(Verifier, ABarePathWithNoCountClaimsLess) {
   const Built built(backend(), {sorted, {packed_rows(random_, 4, 20)}});
   const Bytes root = built.commitment().root;
   const Proof proof = built.prove({0});
-  EXPECT_EQ(verify_path({sorted, {}, root}, {}, proof.leaves[0], proof.siblings).claim, Claim::membership_unless_a_leaf_poses);
-  EXPECT_EQ(verify_path({sorted, count_of_leaves(4), root}, {}, proof.leaves[0], proof.siblings).claim, Claim::membership);
-  EXPECT_TRUE(mentions(verify_path({sorted, count_of_leaves(8), root}, {}, proof.leaves[0], proof.siblings).reason, "a path of 2 siblings"));
+  EXPECT_EQ(verify_path({sorted, {}, root}, {}, proof.leaves[0], proof.siblings).claim,
+            Claim::membership_unless_a_leaf_poses);
+  EXPECT_EQ(verify_path({sorted, count_of_leaves(4), root}, {}, proof.leaves[0], proof.siblings).claim,
+            Claim::membership);
+  EXPECT_TRUE(mentions(verify_path({sorted, count_of_leaves(8), root}, {}, proof.leaves[0], proof.siblings).reason,
+                       "a path of 2 siblings"));
 
   // The two children of the root, offered as one leaf with an empty path.
   const Bytes nodes = backend().get(built.nodes);

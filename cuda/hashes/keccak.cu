@@ -1,5 +1,5 @@
-#include "hashes/keccak.hpp"
 #include "hashes/compile.cuh"
+#include "hashes/keccak.hpp"
 
 namespace merklize::gpu {
 

@@ -1,5 +1,5 @@
-#include "hashes/sha256.hpp"
 #include "hashes/compile.cuh"
+#include "hashes/sha256.hpp"
 
 namespace merklize::gpu {
 

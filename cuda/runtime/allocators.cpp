@@ -36,7 +36,8 @@ cudaMemPool_t kept_pool(int device, bool may_make) {
 }
 
 void trim_kept_pool() {
-  if (cudaMemPool_t pool = kept_pool(current_device(), false)) check(cudaMemPoolTrimTo(pool, 0), "releasing kept memory");
+  if (cudaMemPool_t pool = kept_pool(current_device(), false))
+    check(cudaMemPoolTrimTo(pool, 0), "releasing kept memory");
 }
 
 /// Tries `allocate(&address)`, and again with no memory kept.

@@ -5,7 +5,8 @@
 namespace merklize::gpu {
 
 struct DeviceBuffer::Allocation {
-  Allocation(std::size_t size, cuda::stream_ref on, MemoryResource from) : stream(on.get()), resource(std::move(from)), bytes(size) {
+  Allocation(std::size_t size, cuda::stream_ref on, MemoryResource from)
+      : stream(on.get()), resource(std::move(from)), bytes(size) {
     static constexpr PooledMemory current_pool{false};
     if (resource.allocate_ == nullptr) resource = current_pool;
     const InContext context(stream.context());

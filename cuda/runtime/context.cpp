@@ -18,7 +18,8 @@ class DriverCall {
     int devices = 0;
     check(cudaGetDeviceCount(&devices), "counting the GPUs");
     void* address = nullptr;
-    check(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault, nullptr), concat("looking for ", name));
+    check(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault, nullptr),
+          concat("looking for ", name));
     if (address == nullptr) throw DeviceError(concat("the NVIDIA driver lacks ", name));
     function_ = reinterpret_cast<CUresult (*)(Arguments...)>(address);
   }
@@ -105,7 +106,8 @@ InContext::~InContext() {
   if (has_pushed_) driver().pop.unchecked(&ours);
 }
 
-BoundStream::BoundStream(cudaStream_t stream) : stream_(stream), context_(context_of(stream)), thread_(thread_number()) {}
+BoundStream::BoundStream(cudaStream_t stream)
+    : stream_(stream), context_(context_of(stream)), thread_(thread_number()) {}
 
 cudaStream_t BoundStream::handle() const {
   // The legacy stream waits for every per-thread stream of its context, and they wait for it.

@@ -49,14 +49,16 @@ Launcher::Launcher(const HashFunction& function, cudaStream_t stream)
 
 void Launcher::launch(detail::Kernel kernel, const Grid& grid, const void* job, const void* rows) {
   const void* code = table_.kernels[static_cast<unsigned>(kernel)];
-  if (code == nullptr) refuse("the hash has no kernel number ", static_cast<unsigned>(kernel), ", which this call needs");
+  if (code == nullptr)
+    refuse("the hash has no kernel number ", static_cast<unsigned>(kernel), ", which this call needs");
   launch(code, grid, {&hash_, job, rows});
 }
 
 void Launcher::launch(const void* kernel, const Grid& grid, std::array<const void*, 3> arguments) {
   if (grid.blocks > INT_MAX) refuse("the job needs ", grid.blocks, " blocks, and a launch has at most ", INT_MAX);
   if (grid.shared_bytes > default_shared_bytes)
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes), "reserving shared memory");
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes),
+          "reserving shared memory");
   // Programmatic dependent launch hides the gap between our own kernels. The first follows the caller's work as usual.
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
@@ -72,7 +74,8 @@ void Launcher::launch(const void* kernel, const Grid& grid, std::array<const voi
   config.attrs = &overlap;
   config.numAttrs = has_launched_ && awaits_earlier_kernels(kernel, device_) ? 1 : 0;
   // The runtime only reads the arguments.
-  check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments.data())), "launching a kernel");  // NOLINT(*-const-cast)
+  check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments.data())),
+        "launching a kernel");  // NOLINT(*-const-cast)
   has_launched_ = true;
 }
 
@@ -83,7 +86,8 @@ void Launcher::clear(u8* first, u64 bytes, u64 count, u64 stride) {
 void Launcher::load(Span<const void* const> others) const {
   std::size_t stack_bytes = 0;
   for (const Span<const void* const> kernels : {Span<const void* const>(table_.kernels.items), others}) {
-    for (const void* kernel : kernels) stack_bytes = std::max(stack_bytes, kernel == nullptr ? 0 : load_kernel(kernel).localSizeBytes);
+    for (const void* kernel : kernels)
+      stack_bytes = std::max(stack_bytes, kernel == nullptr ? 0 : load_kernel(kernel).localSizeBytes);
   }
   std::size_t limit = 0;
   check(cudaDeviceGetLimit(&limit, cudaLimitStackSize), "asking about the GPU's stacks");

@@ -30,7 +30,8 @@ bool is_readable_on_host(const void* address) {
 void Reachable::operator()(std::string_view what, const void* address, std::size_t alignment) const {
   const cudaPointerAttributes attributes = attributes_of(address);
   if (attributes.type == cudaMemoryTypeUnregistered) {
-    // What a graph allocates has only an address until the graph runs, so CUDA does not know it. Nor can the host read it.
+    // What a graph allocates has only an address until the graph runs, so CUDA does not know it. Nor can the host read
+    // it.
     if (!is_capturing(stream_) || is_readable_on_host(address))
       refuse(what, " must be in device, managed or pinned memory, not in pageable host memory");
   } else if (attributes.devicePointer != address) {

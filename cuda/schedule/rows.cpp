@@ -27,12 +27,14 @@ u32 count_words(const Segment* segments, const detail::Message& message) {
 /// Each piece must begin at an even word, and their digests must fit in one chunk.
 bool allows_words(const detail::LeafRule& rule, u32 words) {
   constexpr u32 most_pieces = 32;
-  if (rule.kind == detail::LeafRule::Kind::in_pieces) return rule.piece_bytes % 8 == 0 && rule.pieces(4 * words) <= most_pieces;
+  if (rule.kind == detail::LeafRule::Kind::in_pieces)
+    return rule.piece_bytes % 8 == 0 && rule.pieces(4 * words) <= most_pieces;
   return rule.kind != detail::LeafRule::Kind::prehashed;
 }
 
 bool share_an_offset(const Segment& a, const Segment& b) {
-  return a.leaf_stride == b.leaf_stride && a.lift == b.lift && a.is_bit_reversed == b.is_bit_reversed && a.encoding == b.encoding;
+  return a.leaf_stride == b.leaf_stride && a.lift == b.lift && a.is_bit_reversed == b.is_bit_reversed &&
+         a.encoding == b.encoding;
 }
 
 /// From the last segment back, so that each knows the rest of its group.
@@ -60,7 +62,9 @@ detail::AnyRows any_rows(const Feed& feed, unsigned first, unsigned layers, u64 
   return rows;
 }
 
-bool has_words(const Feed& feed, unsigned layer) { return count_words(feed.segments().data(), feed.message(layer)) > 0; }
+bool has_words(const Feed& feed, unsigned layer) {
+  return count_words(feed.segments().data(), feed.message(layer)) > 0;
+}
 
 u32 lay_out_message(detail::AnyRows& rows, const detail::Message& message, u32 first_word) {
   const Span<Segment> segments(&rows.segments[message.first_segment], message.segments);

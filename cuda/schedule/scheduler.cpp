@@ -16,7 +16,9 @@ using detail::Form;
 using detail::Kernel;
 using detail::Segment;
 
-Grid thread_each(u64 items, u64 trees = 1) { return {ceil_div(items, detail::tile_threads), trees, detail::tile_threads}; }
+Grid thread_each(u64 items, u64 trees = 1) {
+  return {ceil_div(items, detail::tile_threads), trees, detail::tile_threads};
+}
 
 /// Whether a warp should take leaves that are stored together, and not neighbours. Long lines need no such help.
 bool reads_better_reversed(const Segment& segment) {
@@ -31,7 +33,8 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
   for (const detail::AbsorbJob& job : prefixes.passes) absorb(feed, job);
   const u64 ahead = choose_layers_ahead(blueprint, feed, target_);
   if (ahead != 0) hash_ahead(blueprint, feed, ahead, nodes, scratch);
-  const LayerMemory leaves = blueprint.steps.empty() ? LayerMemory{} : take_leaves(blueprint, feed, ahead % 2 == 1, nodes, scratch);
+  const LayerMemory leaves =
+      blueprint.steps.empty() ? LayerMemory{} : take_leaves(blueprint, feed, ahead % 2 == 1, nodes, scratch);
   for (unsigned layer = leaves.start == nullptr ? 0 : 1; layer < blueprint.steps.size();) {
     const Pass pass = choose_pass(blueprint, feed, layer, ahead, target_);
     const std::optional<u64>& below = blueprint.steps[layer].input;
@@ -45,8 +48,8 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
     layer += pass.steps;
   }
   if (!blueprint.is_sealed) return;
-  const detail::SealJob seal{nodes + blueprint.tree_bytes - blueprint.digest_bytes, blueprint.tree_bytes, blueprint.trees,
-                             blueprint.geometry.leaves, blueprint.seals_count};
+  const detail::SealJob seal{nodes + blueprint.tree_bytes - blueprint.digest_bytes, blueprint.tree_bytes,
+                             blueprint.trees, blueprint.geometry.leaves, blueprint.seals_count};
   launches_.launch(Kernel::seal, thread_each(seal.trees), &seal, nullptr);
 }
 
@@ -74,12 +77,13 @@ void Scheduler::hash_ahead(const Blueprint& blueprint, const Feed& feed, u64 lay
   launches_.launch(Kernel::rows_ahead, grid, &job, &rows);
 }
 
-LayerMemory Scheduler::take_leaves(const Blueprint& blueprint, const Feed& feed, bool are_hashed, u8* nodes, u8* scratch) {
+LayerMemory Scheduler::take_leaves(const Blueprint& blueprint, const Feed& feed, bool are_hashed, u8* nodes,
+                                   u8* scratch) {
   const bool is_stored = blueprint.first_stored_layer == 0;
   const bool are_long = shares_long_leaves(blueprint, target_);
   if (are_hashed || are_long || blueprint.has_given_leaves) {
-    const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, is_stored ? nodes : scratch, blueprint.digest_bytes,
-                              is_stored ? blueprint.tree_bytes : blueprint.tree_scratch_bytes};
+    const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, is_stored ? nodes : scratch,
+                              blueprint.digest_bytes, is_stored ? blueprint.tree_bytes : blueprint.tree_scratch_bytes};
     if (blueprint.geometry.is_padded(0))
       launches_.clear(job.output + job.count * job.output_bytes, job.output_bytes, job.trees, job.tree_stride);
     if (are_long) launch_long_rows(feed, blueprint.hash.info().chunk_bytes, job);
@@ -97,7 +101,8 @@ void Scheduler::launch_summit(const detail::SummitJob& job) {
   launches_.launch(Kernel::summit, {ceil_div(job.children, 2 * job.width), job.trees, threads}, &job, nullptr);
 }
 
-void Scheduler::launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles, const detail::Resumed& resumed, u64 hashed_ahead) {
+void Scheduler::launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles,
+                             const detail::Resumed& resumed, u64 hashed_ahead) {
   unsigned layers_with_rows = 0;
   const Segment* first = nullptr;
   for (unsigned layer = pass.first + pass.steps; layer-- > pass.first;) {
@@ -111,16 +116,20 @@ void Scheduler::launch_tiles(const Feed& feed, const Pass& pass, const TileLaunc
     return;
   }
   const bool has_only_leaves = pass.first == 0 && layers_with_rows == 1;
-  const Form form = has_only_leaves && feed.leaf_rule().kind == detail::LeafRule::Kind::whole ? feed.form(0) : Form::other;
-  if (form == Form::packed_columns || form == Form::even_columns || (form <= Form::even_rows && !target_.kernels.has_few_readers)) {
+  const Form form =
+      has_only_leaves && feed.leaf_rule().kind == detail::LeafRule::Kind::whole ? feed.form(0) : Form::other;
+  if (form == Form::packed_columns || form == Form::even_columns ||
+      (form <= Form::even_rows && !target_.kernels.has_few_readers)) {
     const detail::PlainRows rows{first->data,        first->leaf_stride, first->column_stride,
                                  first->tree_stride, first->run_bytes,   first->alignment};
-    launches_.launch(first->is_plain_line() ? Kernel::row_tiles : Kernel::column_tiles, tiles.grid(), &tiles.job, &rows);
+    launches_.launch(first->is_plain_line() ? Kernel::row_tiles : Kernel::column_tiles, tiles.grid(), &tiles.job,
+                     &rows);
     return;
   }
   AnyRows rows = any_rows(feed, pass.first, pass.steps, hashed_ahead);
   rows.resumed = resumed;
-  if (rows.messages[0].segments > 0 && reads_better_reversed(*first) && std::has_single_bit(tiles.job.nodes)) rows.walk = detail::Walk::bit_reversed;
+  if (rows.messages[0].segments > 0 && reads_better_reversed(*first) && std::has_single_bit(tiles.job.nodes))
+    rows.walk = detail::Walk::bit_reversed;
   launch_with_any_rows(tiles, rows);
 }
 

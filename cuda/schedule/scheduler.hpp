@@ -23,10 +23,12 @@ class Scheduler {
  private:
   void hash_ahead(const detail::Blueprint& blueprint, const Feed& feed, u64 layers, u8* nodes, u8* scratch);
   /// Gives layer 0 if it can be had without the tile kernel.
-  LayerMemory take_leaves(const detail::Blueprint& blueprint, const Feed& feed, bool are_hashed, u8* nodes, u8* scratch);
+  LayerMemory take_leaves(const detail::Blueprint& blueprint, const Feed& feed, bool are_hashed, u8* nodes,
+                          u8* scratch);
   void launch_summit(const detail::SummitJob& job);
   /// Picks the fastest kernel that can read the pass's rows.
-  void launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles, const detail::Resumed& resumed = {}, u64 hashed_ahead = 0);
+  void launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles, const detail::Resumed& resumed = {},
+                    u64 hashed_ahead = 0);
   void launch_with_any_rows(const TileLaunch& tiles, detail::AnyRows& rows);
   void launch_long_rows(const Feed& feed, u32 chunk_bytes, detail::RowsJob job);
 

@@ -73,7 +73,8 @@ u64 cost_of_row(const Blueprint& blueprint, const Feed& feed, unsigned layer) {
 
 Tiling wide_tiling(const Blueprint& blueprint, const Feed& feed, unsigned first, bool has_rows, const Target& target) {
   const bool are_many = share_of(blueprint, first, target) >= tuning.many_nodes;
-  if (!has_rows) return target.kernels.has_long_nodes ? tuning.long_nodes : are_many ? tuning.many_layers : tuning.layers;
+  if (!has_rows)
+    return target.kernels.has_long_nodes ? tuning.long_nodes : are_many ? tuning.many_layers : tuning.layers;
   if (!are_many) return tuning.rows;
   if (feed.first_segment(first).layout == Layout::ragged) return tuning.ragged_rows;
   if (first == 0 && blueprint.leaf_bytes <= blueprint.hash.info().block_bytes) return tuning.short_rows;
@@ -102,19 +103,23 @@ u64 choose_layers_ahead(const Blueprint& blueprint, const Feed& feed, const Targ
   if (feed.leaf_rule().kind != detail::LeafRule::Kind::whole || !blueprint.shared_prefixes.empty()) return 0;
   const u32 chunk_bytes = blueprint.hash.info().chunk_bytes;
   u64 chosen = 0;
-  for (unsigned layer = 0; layer < blueprint.steps.size() && std::cmp_less(std::popcount(chosen), detail::max_layers_ahead); ++layer) {
+  for (unsigned layer = 0;
+       layer < blueprint.steps.size() && std::cmp_less(std::popcount(chosen), detail::max_layers_ahead); ++layer) {
     const bool has_room = blueprint.steps[layer].output || (layer == 0 && blueprint.has_scratch_leaves);
     if (feed.message(layer).segments == 0 || !has_room || !has_words(feed, layer)) continue;
     const bool has_chunks = chunk_bytes > 0 && feed.message_bytes(layer) > chunk_bytes;
-    const bool are_few = share_of(blueprint, layer, target) < (has_chunks || !blueprint.steps[layer].output ? tuning.few_chunked_rows : tuning.few_rows);
+    const bool are_few = share_of(blueprint, layer, target) <
+                         (has_chunks || !blueprint.steps[layer].output ? tuning.few_chunked_rows : tuning.few_rows);
     // Once there is such a launch, it costs nothing to add a layer.
-    const bool are_long = chosen != 0 || cost_of_row(blueprint, feed, layer) >= std::max<u64>(tuning.least_cost_ahead, 2 * blueprint.hash.info().cost);
+    const bool are_long = chosen != 0 || cost_of_row(blueprint, feed, layer) >=
+                                             std::max<u64>(tuning.least_cost_ahead, 2 * blueprint.hash.info().cost);
     if (are_few && are_long) chosen |= u64{1} << layer;
   }
   return chosen;
 }
 
-void share_rows(detail::AheadLayer& layer, const Blueprint& blueprint, const Feed& feed, unsigned number, const Target& target) {
+void share_rows(detail::AheadLayer& layer, const Blueprint& blueprint, const Feed& feed, unsigned number,
+                const Target& target) {
   const u32 chunk_bytes = blueprint.hash.info().chunk_bytes;
   layer.chunks = chunk_bytes == 0 ? 1 : ceil_div(feed.message_bytes(number), chunk_bytes);
   u32 sharers = std::min(std::bit_ceil(layer.chunks), detail::tile_threads / detail::warp_threads);
@@ -130,26 +135,35 @@ Pass choose_pass(const Blueprint& blueprint, const Feed& feed, unsigned first, u
   const auto steps = Span<const Step>(blueprint.steps).subspan(first);
   const u64 share = share_of(blueprint, first, target);
   const unsigned to_stored = blueprint.first_stored_layer + 1 - std::min(first, blueprint.first_stored_layer);
-  const auto reads_rows = [&](unsigned step) { return steps[step].matrices > 0 && (hashed_ahead >> (first + step) & 1) == 0; };
+  const auto reads_rows = [&](unsigned step) {
+    return steps[step].matrices > 0 && (hashed_ahead >> (first + step) & 1) == 0;
+  };
 
   // With at most a tile for each multiprocessor, nothing is gained by stopping short of the tile's root, unless that
   // leaves each thread several long rows.
-  const bool has_long_rows = reads_rows(0) && share > detail::tile_threads && cost_of_row(blueprint, feed, first) >= tuning.least_cost_ahead;
+  const bool has_long_rows =
+      reads_rows(0) && share > detail::tile_threads && cost_of_row(blueprint, feed, first) >= tuning.least_cost_ahead;
   const bool is_narrow = share <= detail::max_summit_width && !has_long_rows;
   const u64 least_width = steps[0].nodes <= tuning.last_block_nodes ? tuning.last_block_nodes : 32;
-  Tiling tiling = is_narrow ? Tiling{static_cast<u32>(std::max(std::bit_ceil(share), least_width)), detail::max_tile_steps}
-                            : wide_tiling(blueprint, feed, first, reads_rows(0), target);
-  if (to_stored > tiling.steps) tiling = {needs_cache(feed) ? tuning.cached_dropping_width : tuning.dropping_width, to_stored};
+  Tiling tiling = is_narrow
+                      ? Tiling{static_cast<u32>(std::max(std::bit_ceil(share), least_width)), detail::max_tile_steps}
+                      : wide_tiling(blueprint, feed, first, reads_rows(0), target);
+  if (to_stored > tiling.steps)
+    tiling = {needs_cache(feed) ? tuning.cached_dropping_width : tuning.dropping_width, to_stored};
   const u64 width = std::min<u64>(std::max(tiling.width, 1U << (to_stored - 1)), std::bit_ceil(steps[0].nodes));
 
   Pass pass{first, 1, static_cast<u32>(width)};
   for (; pass.steps < std::min<u64>(tiling.steps, steps.size()) && width >> pass.steps > 0; ++pass.steps) {
     // Injected rows get a wide launch of their own.
-    if (!steps[pass.steps].follows(steps[pass.steps - 1]) || (!is_narrow && pass.steps >= to_stored && reads_rows(pass.steps))) break;
+    if (!steps[pass.steps].follows(steps[pass.steps - 1]) ||
+        (!is_narrow && pass.steps >= to_stored && reads_rows(pass.steps)))
+      break;
   }
-  const bool has_rows = std::ranges::any_of(steps.first(pass.steps), [](const Step& step) { return step.matrices > 0; });
+  const bool has_rows =
+      std::ranges::any_of(steps.first(pass.steps), [](const Step& step) { return step.matrices > 0; });
   pass.is_summit = is_narrow && !has_rows && to_stored == 1 && blueprint.node_rule == detail::NodeRule::ordered;
-  if (pass.steps > 1 && (width >= tuning.crowded_width || (is_narrow && width > detail::tile_threads))) pass.threads = detail::max_tile_threads;
+  if (pass.steps > 1 && (width >= tuning.crowded_width || (is_narrow && width > detail::tile_threads)))
+    pass.threads = detail::max_tile_threads;
   return pass;
 }
 

@@ -17,12 +17,14 @@ struct Pass {
 };
 
 /// The launch that begins at step `first`. It ends on a stored layer. `hashed_ahead` is as below.
-Pass choose_pass(const detail::Blueprint& blueprint, const Feed& feed, unsigned first, u64 hashed_ahead, const Target& target);
+Pass choose_pass(const detail::Blueprint& blueprint, const Feed& feed, unsigned first, u64 hashed_ahead,
+                 const Target& target);
 
 /// Bit i is set if the rows of layer i are so few and long that they should be hashed ahead of the tiles.
 u64 choose_layers_ahead(const detail::Blueprint& blueprint, const Feed& feed, const Target& target);
 /// Sets how many rows of such a layer a block takes, and whether it takes them by chunks.
-void share_rows(detail::AheadLayer& layer, const detail::Blueprint& blueprint, const Feed& feed, unsigned number, const Target& target);
+void share_rows(detail::AheadLayer& layer, const detail::Blueprint& blueprint, const Feed& feed, unsigned number,
+                const Target& target);
 
 /// Whether long leaves are so few that each should have a block, and not a thread.
 bool shares_long_leaves(const detail::Blueprint& blueprint, const Target& target);

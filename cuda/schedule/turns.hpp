@@ -22,6 +22,7 @@ struct TileLaunch {
 
 /// For all the blueprint's trees. `input` is the layer below the pass, if there is one.
 TileLaunch describe_pass(const detail::Blueprint& blueprint, const Pass& pass, const LayerMemory& input, u8* nodes);
-detail::SummitJob describe_summit(const detail::Blueprint& blueprint, const Pass& pass, const LayerMemory& input, u8* nodes);
+detail::SummitJob describe_summit(const detail::Blueprint& blueprint, const Pass& pass, const LayerMemory& input,
+                                  u8* nodes);
 
 }  // namespace merklize::gpu

@@ -27,8 +27,8 @@ struct BatchStep;
 /// under `stwo` the shortest first. Under `plonky3`, shorter matrices are given whole to the build.
 class ColumnBatches {
  public:
-  /// Throws unless the plan is for one whole tree with no dropped layer, its scheme hashes each leaf as one message, and
-  /// its hash can save its state. The nodes are then opened by that plan.
+  /// Throws unless the plan is for one whole tree with no dropped layer, its scheme hashes each leaf as one message,
+  /// and its hash can save its state. The nodes are then opened by that plan.
   explicit ColumnBatches(const Plan& plan);
 
   /// The same plan, with its leaves given by the last batch.

@@ -14,8 +14,8 @@ namespace merklize::gpu {
 /// stream)` and `deallocate_async(address, bytes, alignment, stream)`.
 class MemoryResource {
   template <class Resource>
-  using IfCurrent = decltype(std::declval<Resource&>().allocate(std::declval<cuda::stream_ref>(), std::size_t{},
-                                                                std::size_t{}));
+  using IfCurrent =
+      decltype(std::declval<Resource&>().allocate(std::declval<cuda::stream_ref>(), std::size_t{}, std::size_t{}));
   template <class Resource>
   using IfEarlier = decltype(std::declval<Resource&>().allocate_async(std::size_t{}, std::size_t{},
                                                                       std::declval<cuda::stream_ref>()));
@@ -71,7 +71,8 @@ class MemoryResource {
 /// What a Tree allocates from by default: merklize's own pool on each device. Between trees it keeps up to a sixteenth
 /// of the card's memory, which it gives up before an allocation fails. No setting of the caller's pools is changed.
 MemoryResource kept_memory();
-/// Gives back what that pool holds unused on the current device. Trees count as in use until a wait has seen them freed.
+/// Gives back what that pool holds unused on the current device. Trees count as in use until a wait has seen them
+/// freed.
 void release_kept_memory();
 
 /// Uninitialised device memory, allocated and freed in the order of a stream that must outlive it. Any thread may

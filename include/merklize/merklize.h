@@ -252,7 +252,8 @@ typedef struct {
   const merklize_proof* opening; /* or null */
 } merklize_shard;
 
-/* `plan` is the whole tree's, and `root` gets its `cap_bytes`. `proof` may be null, and gets null if no shard is opened. */
+/* `plan` is the whole tree's, and `root` gets its `cap_bytes`. `proof` may be null, and gets null if no shard is
+ * opened. */
 MERKLIZE_API merklize_status merklize_merge(const merklize_plan* plan, const merklize_shard* shards, size_t count,
                                             merklize_buffer root, merklize_proof** proof);
 

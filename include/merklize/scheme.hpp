@@ -49,7 +49,8 @@ Hash default_hash(Format format);
 enum class LeafOrder : u8 {
   unstated,   ///< as given, except that a builder refuses it under `openzeppelin`, where either order is in use
   as_given,   ///< as OpenZeppelin's library does with `sortLeaves: false`
-  by_digest,  ///< as its `StandardMerkleTree.of` does by default. cpu::Tree sorts, and `cpu::sort_leaves` serves others.
+  by_digest,  ///< as its `StandardMerkleTree.of` does by default. cpu::Tree sorts, and `cpu::sort_leaves` serves
+              ///< others.
 };
 
 struct Scheme {

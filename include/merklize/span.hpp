@@ -34,10 +34,12 @@ class Span {
 #endif
 
   /// A temporary container can be read, but not written.
-  template <class Range, IfItems<decltype(std::data(std::declval<Range&>()))> = 0,
-            class = decltype(std::begin(std::declval<Range&>())),
-            class = std::enable_if_t<std::is_const_v<T> || std::is_lvalue_reference_v<Range> || detail::is_view<Range>()>>
-  constexpr Span(Range&& range)  // NOLINT(*-explicit-constructor, *-forwarding-reference-overload, *-missing-std-forward)
+  template <
+      class Range, IfItems<decltype(std::data(std::declval<Range&>()))> = 0,
+      class = decltype(std::begin(std::declval<Range&>())),
+      class = std::enable_if_t<std::is_const_v<T> || std::is_lvalue_reference_v<Range> || detail::is_view<Range>()>>
+  constexpr Span(
+      Range&& range)  // NOLINT(*-explicit-constructor, *-forwarding-reference-overload, *-missing-std-forward)
       : Span(std::data(range), std::size(range)) {}
 
   [[nodiscard]] constexpr T* data() const { return data_; }

@@ -66,8 +66,8 @@ class Stream {
 };
 
 /// Builds the shard of `range` from `input`, which holds just its leaves. `options.positions` count in the whole
-/// tree, and those outside the range are left to other shards. Under sorted pairs a shard refuses leaves that resemble a
-/// pair of digests, unless `tree_leaves` says that the whole tree's count is a power of two.
+/// tree, and those outside the range are left to other shards. Under sorted pairs a shard refuses leaves that resemble
+/// a pair of digests, unless `tree_leaves` says that the whole tree's count is a power of two.
 Shard build_shard(const Scheme& scheme, Device& device, LeafRange range, const Input& input,
                   const StreamOptions& options = {}, std::optional<u64> tree_leaves = {});
 

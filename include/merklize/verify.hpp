@@ -28,8 +28,8 @@ struct [[nodiscard]] Verdict {
   explicit operator bool() const { return claim != Claim::nothing; }
 };
 
-/// Throws unless the scheme is allowed, any shape that it needs is there, and the root has the right length. It asks for
-/// no count, since a bare path may do without. Call it to tell a wrong call from a wrong proof before there is one.
+/// Throws unless the scheme is allowed, any shape that it needs is there, and the root has the right length. It asks
+/// for no count, since a bare path may do without. Call it to tell a wrong call from a wrong proof before there is one.
 void check_commitment(const Commitment& commitment);
 
 /// Any proof gets a verdict, and so does a shape that no tree has. Throws only for a commitment whose scheme is

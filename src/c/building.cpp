@@ -6,14 +6,17 @@ using namespace merklize;
 using namespace merklize::c;
 
 merklize_status merklize_load_kernels(const merklize_plan* plan) {
-  return guarded([&] { at_place({1, 0, nullptr}, [&](const auto& builder) { builder.load_kernels(given(plan, "the plan").plan); }); });
+  return guarded([&] {
+    at_place({1, 0, nullptr}, [&](const auto& builder) { builder.load_kernels(given(plan, "the plan").plan); });
+  });
 }
 
 merklize_status merklize_build(const merklize_plan* plan, const merklize_matrix* sources, merklize_buffer nodes,
                                merklize_buffer scratch, merklize_place place) {
   return guarded([&] {
     const Sources matrices = to_sources(sources, given(plan, "the plan"));
-    at_place(place, [&](const auto& builder) { builder.build(plan->plan, matrices, to_buffer(nodes), to_buffer(scratch)); });
+    at_place(place,
+             [&](const auto& builder) { builder.build(plan->plan, matrices, to_buffer(nodes), to_buffer(scratch)); });
   });
 }
 
@@ -23,7 +26,8 @@ merklize_status merklize_sort_leaves(const merklize_plan* plan, const merklize_m
     const Sources matrices = to_sources(sources, given(plan, "the plan"));
     if (shape_of(matrices) != plan->plan.shape()) refuse("the sources do not have the plan's shape");
     const cpu::SortedLeaves sorted = cpu::sort_leaves(plan->plan.scheme(), matrices);
-    copy_out({reinterpret_cast<const u8*>(sorted.indices.data()), sorted.indices.size() * sizeof(u64)}, indices, "the indices");
+    copy_out({reinterpret_cast<const u8*>(sorted.indices.data()), sorted.indices.size() * sizeof(u64)}, indices,
+             "the indices");
     copy_out(sorted.digests, digests, "the digests");
   });
 }
@@ -37,12 +41,14 @@ merklize_status merklize_batches_create(const merklize_plan* plan, merklize_batc
   });
 }
 
-merklize_status merklize_batches_absorb(merklize_batches* batches, const merklize_matrix* columns, uint64_t first_column,
-                                        uint32_t matrix, merklize_buffer states, merklize_buffer nodes,
-                                        merklize_place place) {
+merklize_status merklize_batches_absorb(merklize_batches* batches, const merklize_matrix* columns,
+                                        uint64_t first_column, uint32_t matrix, merklize_buffer states,
+                                        merklize_buffer nodes, merklize_place place) {
   return guarded([&] {
     const Batch batch{to_sources(columns, 1, given(batches, "the batches").joined)[0], first_column, matrix};
-    at_place(place, [&](const auto& builder) { builder.absorb(batches->batches, batch, to_buffer(states), to_buffer(nodes)); });
+    at_place(place, [&](const auto& builder) {
+      builder.absorb(batches->batches, batch, to_buffer(states), to_buffer(nodes));
+    });
   });
 }
 
@@ -63,7 +69,8 @@ merklize_status merklize_hash_rows(const char* hash, const uint8_t* key, const m
     const HashFunction function = to_function(hash, key, or_defaults(options));
     const Matrix matrix = to_sources(rows, 1, or_defaults(options).joined)[0];
     at_place(place, [&](const auto& builder) {
-      builder.hash_rows(function, matrix, to_buffer(output), output_bytes == 0 ? function.digest_bytes() : output_bytes);
+      builder.hash_rows(function, matrix, to_buffer(output),
+                        output_bytes == 0 ? function.digest_bytes() : output_bytes);
     });
   });
 }
@@ -73,6 +80,8 @@ merklize_status merklize_hash_layer(const char* hash, const uint8_t* key, const 
                                     uint64_t parents, merklize_place place) {
   return guarded([&] {
     const HashFunction function = to_function(hash, key, or_defaults(options));
-    at_place(place, [&](const auto& builder) { builder.merklize(function, to_buffer(digests), input_offset, output_offset, parents); });
+    at_place(place, [&](const auto& builder) {
+      builder.merklize(function, to_buffer(digests), input_offset, output_offset, parents);
+    });
   });
 }

@@ -46,7 +46,8 @@ HashFunction to_function(const char* name, const u8* key, const merklize_options
 }
 
 Scheme to_scheme(const merklize_scheme& scheme, const merklize_options& options) {
-  const Format format = scheme.name == nullptr ? Format::counted : named(format_named(scheme.name), "scheme", scheme.name);
+  const Format format =
+      scheme.name == nullptr ? Format::counted : named(format_named(scheme.name), "scheme", scheme.name);
   const Scheme whole{.format = format,
                      .hash = to_function(scheme.hash, scheme.key, options, default_hash(format)),
                      .prehashed = scheme.prehashed != 0,
@@ -60,7 +61,8 @@ Scheme to_scheme(const merklize_scheme& scheme, const merklize_options& options)
 
 Shape to_shape(const merklize_shape* matrices, std::size_t count) {
   Shape shape;
-  for (const merklize_shape& matrix : given(matrices, count, "the shape")) shape.push_back({matrix.rows, matrix.row_bytes});
+  for (const merklize_shape& matrix : given(matrices, count, "the shape"))
+    shape.push_back({matrix.rows, matrix.row_bytes});
   return shape;
 }
 
@@ -99,7 +101,8 @@ void copy_out(ByteView bytes, merklize_buffer to, std::string_view what) {
 std::vector<u64> shifted_positions(const merklize_opening& opening) {
   if (opening.shift > 63) refuse("a position can be shifted by at most 63 bits, not ", opening.shift);
   std::vector<u64> positions;
-  for (const u64 position : given(opening.positions, opening.count, "the list of positions")) positions.push_back(position >> opening.shift);
+  for (const u64 position : given(opening.positions, opening.count, "the list of positions"))
+    positions.push_back(position >> opening.shift);
   return positions;
 }
 
@@ -122,7 +125,8 @@ std::optional<Proof> to_proof(const merklize_proof& handle, const Scheme& scheme
   if (count.size() != sizeof(u64)) why_not = "the proof's leaf count is not one 64-bit number";
   if (indices.size() % sizeof(u64) != 0) why_not = "the proof's indices are not 64-bit numbers";
   if (opened > 0 && leaves.size() % opened != 0) why_not = "the proof's leaves are not all equally long";
-  if (std::ranges::any_of(flags, [](u8 flag) { return flag > 1; })) why_not = "one of the proof's flags is neither 0 nor 1";
+  if (std::ranges::any_of(flags, [](u8 flag) { return flag > 1; }))
+    why_not = "one of the proof's flags is neither 0 nor 1";
   if (!why_not.empty()) return std::nullopt;
   proof.leaf_count = numbers_of(count)[0];
   for (std::size_t i = 0; i < opened; ++i) {

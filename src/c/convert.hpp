@@ -34,7 +34,8 @@ namespace merklize::c {
 
 const merklize_options& or_defaults(const merklize_options* options);
 
-HashFunction to_function(const char* name, const u8* key, const merklize_options& options, Hash otherwise = Hash::blake3);
+HashFunction to_function(const char* name, const u8* key, const merklize_options& options,
+                         Hash otherwise = Hash::blake3);
 Scheme to_scheme(const merklize_scheme& scheme, const merklize_options& options);
 Shape to_shape(const merklize_shape* matrices, std::size_t count);
 Sources to_sources(const merklize_matrix* matrices, std::size_t count, Joined joined);

@@ -29,8 +29,13 @@ inline merklize_matrix describe(const Matrix& matrix) {
 struct Description {
   Description(const Scheme& rules, const Sources& matrices, const PlanOptions& plan = {})
       // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the names are literals, so they end in a zero
-      : scheme{rules.rules().name.data(), rules.hash.info().name.data(), rules.hash.key ? rules.hash.key->data() : nullptr,
-               rules.partition_bytes, rules.cap_height, rules.lift.value_or(0), rules.prehashed ? 1U : 0U,
+      : scheme{rules.rules().name.data(),
+               rules.hash.info().name.data(),
+               rules.hash.key ? rules.hash.key->data() : nullptr,
+               rules.partition_bytes,
+               rules.cap_height,
+               rules.lift.value_or(0),
+               rules.prehashed ? 1U : 0U,
                rules.sorted_pairs ? 1U : 0U} {
     // NOLINTEND(bugprone-suspicious-stringview-data-usage)
     merklize_options* made = nullptr;
@@ -40,11 +45,14 @@ struct Description {
     merklize_options_set(made, MERKLIZE_TREES, plan.trees);
     merklize_options_set(made, MERKLIZE_GIVEN_LEAVES, plan.given_leaves ? 1 : 0);
     if (const auto& mask = rules.hash.mask)
-      merklize_options_set(made, mask->end == Mask::End::first ? MERKLIZE_MASK_FIRST : MERKLIZE_MASK_LAST, mask->kept_bytes);
+      merklize_options_set(made, mask->end == Mask::End::first ? MERKLIZE_MASK_FIRST : MERKLIZE_MASK_LAST,
+                           mask->kept_bytes);
     if (rules.leaf_order != LeafOrder::unstated)
-      merklize_options_set(made, MERKLIZE_LEAF_ORDER, rules.leaf_order == LeafOrder::as_given ? MERKLIZE_AS_GIVEN : MERKLIZE_BY_DIGEST);
+      merklize_options_set(made, MERKLIZE_LEAF_ORDER,
+                           rules.leaf_order == LeafOrder::as_given ? MERKLIZE_AS_GIVEN : MERKLIZE_BY_DIGEST);
     for (const Matrix& matrix : matrices) {
-      if (matrix.joined == Joined::by_column && matrix.log_rows_per_leaf > 0) merklize_options_set(made, MERKLIZE_JOIN_BY_COLUMN, 1);
+      if (matrix.joined == Joined::by_column && matrix.log_rows_per_leaf > 0)
+        merklize_options_set(made, MERKLIZE_JOIN_BY_COLUMN, 1);
       shape.push_back({matrix.shape().rows, matrix.shape().row_bytes});
       sources.push_back(describe(matrix));
     }

@@ -12,8 +12,10 @@ void open_positions(const merklize_plan* plan, const merklize_matrix* sources, m
                     const Positions& positions, const merklize_opening& asked, merklize_place place) {
   const Sources matrices = to_sources(sources, given(plan, "the plan"));
   const Queries queries{positions, asked.shift, asked.tree};
-  const Openings openings{to_buffer(asked.rows), to_buffer(asked.paths), {asked.status, asked.status == nullptr ? 0U : 1U}};
-  at_place(place, [&](const auto& builder) { builder.open(plan->plan, matrices, to_buffer(nodes), queries, openings); });
+  const Openings openings{
+      to_buffer(asked.rows), to_buffer(asked.paths), {asked.status, asked.status == nullptr ? 0U : 1U}};
+  at_place(place,
+           [&](const auto& builder) { builder.open(plan->plan, matrices, to_buffer(nodes), queries, openings); });
 }
 
 u32 checked_part(u32 part) {
@@ -46,7 +48,9 @@ merklize_status merklize_prove(const merklize_plan* plan, const merklize_matrix*
     given(proof, "the place for the proof") = nullptr;
     const Sources matrices = to_sources(sources, given(plan, "the plan"));
     const Span<const u64> positions = given(host_positions, count, "the list of positions");
-    *proof = to_handle(at_place(place, [&](const auto& builder) { return builder.prove(plan->plan, matrices, to_buffer(nodes), positions, tree); }));
+    *proof = to_handle(at_place(place, [&](const auto& builder) {
+      return builder.prove(plan->plan, matrices, to_buffer(nodes), positions, tree);
+    }));
   });
 }
 
@@ -88,7 +92,8 @@ merklize_status merklize_split(const merklize_scheme* scheme, uint64_t leaves, u
                                size_t capacity, size_t* count) {
   return guarded([&] {
     std::vector<merklize_range> all;
-    for (u64 part = 0; const auto& share : split(to_scheme(given(scheme, "the scheme"), or_defaults(nullptr)), leaves, parts)) {
+    for (u64 part = 0;
+         const auto& share : split(to_scheme(given(scheme, "the scheme"), or_defaults(nullptr)), leaves, parts)) {
       for (const LeafRange& range : share) all.push_back({range.first, range.count, part});
       ++part;
     }
@@ -107,8 +112,11 @@ merklize_status merklize_merge(const merklize_plan* plan, const merklize_shard* 
     for (const merklize_shard& shard : given(shards, count, "the list of shards")) {
       const ByteView top = given(shard.top, whole.digest_bytes(), "a shard's top");
       std::string why_not;
-      all.push_back({whole.scheme(), {shard.range.first, shard.range.count}, {top.begin(), top.end()},
-                     shard.opening == nullptr ? std::nullopt : to_proof(*shard.opening, whole.scheme().unsealed(), why_not)});
+      all.push_back(
+          {whole.scheme(),
+           {shard.range.first, shard.range.count},
+           {top.begin(), top.end()},
+           shard.opening == nullptr ? std::nullopt : to_proof(*shard.opening, whole.scheme().unsealed(), why_not)});
       if (!why_not.empty()) refuse(why_not);
     }
     const Committed merged = merge(whole.scheme(), whole.shape(), all);

@@ -18,7 +18,8 @@ struct OnCpu {
   void open(auto&&... arguments) const { cpu::open(arguments..., options); }
   void hash_rows(auto&&... arguments) const { cpu::hash_rows(arguments..., options); }
   void merklize(auto&&... arguments) const { cpu::merklize(arguments..., options); }
-  [[nodiscard]] Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions, u64 tree) const {
+  [[nodiscard]] Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions,
+                            u64 tree) const {
     return cpu::prove(plan, sources, nodes, positions, tree, options);
   }
   static void load_kernels(const Plan& /*plan*/) {}
@@ -34,7 +35,8 @@ struct OnGpu {
   void open(auto&&... arguments) const { gpu::open_async(arguments..., stream); }
   void hash_rows(auto&&... arguments) const { gpu::hash_rows_async(arguments..., stream); }
   void merklize(auto&&... arguments) const { gpu::merklize_async(arguments..., stream); }
-  [[nodiscard]] Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions, u64 tree) const {
+  [[nodiscard]] Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions,
+                            u64 tree) const {
     return gpu::prove(plan, sources, nodes, positions, stream, tree);
   }
   static void load_kernels(const Plan& plan) { gpu::load_kernels(plan); }

@@ -37,7 +37,8 @@ merklize_status merklize_options_set(merklize_options* options, uint32_t option,
         set.mask = Mask::last(within(0, max_digest_bytes));
         break;
       case MERKLIZE_LEAF_ORDER:
-        set.order = within(MERKLIZE_AS_GIVEN, MERKLIZE_BY_DIGEST) == MERKLIZE_AS_GIVEN ? LeafOrder::as_given : LeafOrder::by_digest;
+        set.order = within(MERKLIZE_AS_GIVEN, MERKLIZE_BY_DIGEST) == MERKLIZE_AS_GIVEN ? LeafOrder::as_given
+                                                                                       : LeafOrder::by_digest;
         break;
       case MERKLIZE_JOIN_BY_COLUMN:
         set.joined = within(0, 1) == 1 ? Joined::by_column : Joined::by_row;

@@ -18,7 +18,8 @@ merklize_status judged(const merklize_commitment* commitment, const merklize_opt
     const merklize_commitment& trusted = given(commitment, "the commitment");
     const ByteView root = given(trusted.root, trusted.root_bytes, "the root");
     const Verdict verdict = check(Commitment{to_scheme(trusted.scheme, or_defaults(options)),
-                                             to_shape(trusted.shape, trusted.matrices), {root.begin(), root.end()}});
+                                             to_shape(trusted.shape, trusted.matrices),
+                                             {root.begin(), root.end()}});
     if (claim != nullptr) *claim = static_cast<uint32_t>(verdict.claim);
     return report(verdict ? MERKLIZE_OK : MERKLIZE_INVALID_PROOF, verdict.reason);
   });
@@ -26,7 +27,8 @@ merklize_status judged(const merklize_commitment* commitment, const merklize_opt
 
 }  // namespace
 
-merklize_status merklize_verify(const merklize_commitment* commitment, const merklize_opening* opening, uint32_t* claim) {
+merklize_status merklize_verify(const merklize_commitment* commitment, const merklize_opening* opening,
+                                uint32_t* claim) {
   return merklize_verify_with(commitment, nullptr, opening, claim);
 }
 
@@ -34,7 +36,8 @@ merklize_status merklize_verify_with(const merklize_commitment* commitment, cons
                                      const merklize_opening* opening, uint32_t* claim) {
   return judged(commitment, options, claim, [&](const Commitment& trusted) {
     const merklize_opening& shown = given(opening, "the opening");
-    return verify_paths(trusted, shifted_positions(shown), to_host_bytes(shown.rows.data, shown.rows.bytes, "the buffer of rows"),
+    return verify_paths(trusted, shifted_positions(shown),
+                        to_host_bytes(shown.rows.data, shown.rows.bytes, "the buffer of rows"),
                         to_host_bytes(shown.paths.data, shown.paths.bytes, "the buffer of paths"));
   });
 }

@@ -23,13 +23,15 @@ void compare(const cpu::Tree& tree, std::string_view layout) {
   const TreeRef nodes = tree.ref();
   for (unsigned layer = 0; layer <= nodes.geometry.top; ++layer) {
     for (u64 index = 0; index < nodes.geometry.nodes(layer); ++index) {
-      const Digest expected = layer == 0 ? host.leaf({}, tree.leaf(index))
-                                         : host.node(nodes.node(layer - 1, 2 * index), nodes.node(layer - 1, 2 * index + 1));
+      const Digest expected = layer == 0
+                                  ? host.leaf({}, tree.leaf(index))
+                                  : host.node(nodes.node(layer - 1, 2 * index), nodes.node(layer - 1, 2 * index + 1));
       const ByteView got(nodes.node(layer, index), nodes.digest_bytes);
       if (to_digest(got) == expected && host.are_digests(got)) continue;
       throw std::logic_error(concat(
           scheme.hash.info().name, ": for ", layer == 0 ? "leaf " : concat("layer ", layer, ", node "), index, " of ",
-          nodes.geometry.leaves, " ", layout, " rows of ", tree.plan().row_bytes(), " bytes, the device gives ", to_hex(got),
+          nodes.geometry.leaves, " ", layout, " rows of ", tree.plan().row_bytes(), " bytes, the device gives ",
+          to_hex(got),
           to_digest(got) == expected ? ", which is_canonical rejects"
                                      : concat(" and the verifier ", to_hex(ByteView(expected).first(got.size())))));
     }
@@ -40,7 +42,8 @@ void compare(const cpu::Tree& tree, std::string_view layout) {
 
 void check_agreement(const HashFunction& function, Device& device) {
   const HashInfo& hash = function.info();
-  const Scheme scheme = hash.binds_length && hash.hash != Hash::user ? Scheme::plain(function) : Scheme::plonky3(function);
+  const Scheme scheme =
+      hash.binds_length && hash.hash != Hash::user ? Scheme::plain(function) : Scheme::plonky3(function);
   const u64 step = detail::ceil_div(hash.element_bytes, sizeof(u32));
   const auto check = [&](u64 rows, u64 columns) {
     const std::vector<u32> cells = some_words(rows * columns);
@@ -49,7 +52,10 @@ void check_agreement(const HashFunction& function, Device& device) {
     compare(cpu::Tree(scheme, Matrix::column_major(cells, rows, columns), device), "column-major");
     compare(cpu::Tree(scheme, Matrix::column_major(cells, rows, columns).bit_reversed(), device), "bit-reversed");
     const u64 odd_bytes = sizeof(u32) * columns - hash.element_bytes;
-    if (odd_bytes > 0) compare(cpu::Tree(scheme, Matrix::row_major(reinterpret_cast<const u8*>(cells.data()) + 1, rows, odd_bytes), device), "unaligned");
+    if (odd_bytes > 0)
+      compare(
+          cpu::Tree(scheme, Matrix::row_major(reinterpret_cast<const u8*>(cells.data()) + 1, rows, odd_bytes), device),
+          "unaligned");
   };
   for (u64 columns = step; columns <= 2 * hash.block_bytes / sizeof(u32) + step; columns += step) check(64, columns);
   check(32, 600);

@@ -50,7 +50,8 @@ Pass pass_from(const Blueprint& blueprint, const Feed& feed, unsigned first) {
 }
 
 /// Calls `work(tree, first, count)` on runs of `width` of each tree's items.
-void for_each_run(u64 trees, u64 items, u64 width, const Options& options, const std::function<void(u64, u64, u64)>& work) {
+void for_each_run(u64 trees, u64 items, u64 width, const Options& options,
+                  const std::function<void(u64, u64, u64)>& work) {
   const u64 runs = ceil_div(items, width);
   parallel_for(trees * runs, options.threads, [&](u64 task, unsigned) {
     const u64 first = task % runs * width;
@@ -61,7 +62,8 @@ void for_each_run(u64 trees, u64 items, u64 width, const Options& options, const
 void run_absorb(const LaneHasher& hasher, const Feed& feed, const detail::AbsorbJob& job, u64 digest_bytes,
                 const Options& options) {
   for_each_run(job.trees, job.count, task_width(job.bytes), options, [&](u64 tree, u64 first, u64 count) {
-    hasher.absorb({feed, 0, tree}, job, first, count, job.digests == nullptr ? nullptr : job.digests + first * digest_bytes);
+    hasher.absorb({feed, 0, tree}, job, first, count,
+                  job.digests == nullptr ? nullptr : job.digests + first * digest_bytes);
   });
 }
 
@@ -76,15 +78,16 @@ void follow(const Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch
   for (unsigned layer = 0; layer < blueprint.steps.size();) {
     const Pass pass = pass_from(blueprint, feed, layer);
     for_each_run(blueprint.trees, blueprint.steps[layer].nodes, pass.width, options, [&](u64 tree, u64 first, u64) {
-      TileBuilder(blueprint, feed, hasher, prefixes.resumed).build(pass, tree, first / pass.width, nodes + tree * blueprint.tree_bytes);
+      TileBuilder(blueprint, feed, hasher, prefixes.resumed)
+          .build(pass, tree, first / pass.width, nodes + tree * blueprint.tree_bytes);
     });
     layer += pass.steps;
   }
   const u64 leaves = blueprint.geometry.leaves;
   for (u64 tree = 0; tree < blueprint.trees && blueprint.is_sealed; ++tree) {
     u8* root = nodes + (tree + 1) * blueprint.tree_bytes - size;
-    const Digest sealed =
-        HostHasher(blueprint.hash, blueprint.node_rule).seal(blueprint.seals_count, leaves, leaves == 0 ? nullptr : root - size);
+    const Digest sealed = HostHasher(blueprint.hash, blueprint.node_rule)
+                              .seal(blueprint.seals_count, leaves, leaves == 0 ? nullptr : root - size);
     std::memcpy(root, sealed.data(), size);
   }
 }
@@ -103,7 +106,8 @@ void absorb(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer no
 }
 
 void build(const ColumnBatches& batches, const Sources& shorter, Buffer nodes, const Options& options) {
-  follow(blueprint_of(batches.plan()), detail::BatchStep::feed_above(batches, shorter, nodes), nodes.data(), nullptr, options);
+  follow(blueprint_of(batches.plan()), detail::BatchStep::feed_above(batches, shorter, nodes), nodes.data(), nullptr,
+         options);
 }
 
 void hash_rows(const HashFunction& function, const Matrix& rows, Buffer digests, const Options& options) {

@@ -21,7 +21,8 @@ class CpuEngine final : public detail::Engine {
   Bytes build(const Plan& plan, const Sources& sources, Span<u8> last_nodes, Span<const u64> positions) override {
     const bool is_in_place = last_nodes.size() == plan.node_bytes();
     const Span<u8> nodes = is_in_place ? last_nodes : nodes_.take(plan.node_bytes());
-    follow(blueprint_of(plan), Feed(blueprint_of(plan), sources), nodes.data(), scratch_.take(plan.scratch_bytes()).data(), options_);
+    follow(blueprint_of(plan), Feed(blueprint_of(plan), sources), nodes.data(),
+           scratch_.take(plan.scratch_bytes()).data(), options_);
     if (!is_in_place) std::ranges::copy(nodes.last(last_nodes.size()), last_nodes.begin());
     Bytes paths(positions.size() * plan.path_bytes());
     if (!positions.empty()) open(plan, sources, nodes, {positions}, {.paths = paths}, options_);
@@ -49,7 +50,8 @@ std::unique_ptr<detail::Engine> make_engine(const Options& options) { return std
 
 Device device(const Options& options) {
   const auto make = [vectors = options.vectors](unsigned threads) { return make_engine({threads, vectors}); };
-  return Device(std::make_unique<detail::Workers>(make, options.threads == 0 ? available_threads() : options.threads, piece_bytes));
+  return Device(std::make_unique<detail::Workers>(make, options.threads == 0 ? available_threads() : options.threads,
+                                                  piece_bytes));
 }
 
 }  // namespace merklize::cpu

@@ -82,7 +82,8 @@ void LaneHasher::hash_pairs(const u8* left, const u8* right, u64 stride, u64 cou
     const u64 group = std::min<u64>(count - done, max_lanes);
     for (u64 i = 0; i < group; ++i) {
       std::array children = {left + (done + i) * stride, right + (done + i) * stride};
-      if (rule_ == detail::NodeRule::sorted && std::memcmp(children[0], children[1], size) > 0) std::swap(children[0], children[1]);
+      if (rule_ == detail::NodeRule::sorted && std::memcmp(children[0], children[1], size) > 0)
+        std::swap(children[0], children[1]);
       std::memcpy(&pairs[2 * i * size], children[0], size);
       std::memcpy(&pairs[(2 * i + 1) * size], children[1], size);
     }
@@ -108,7 +109,8 @@ void LaneHasher::hash_long_message(ByteView message, Span<u8> output) const {
   u64 done = 0;
   while (chunks - done > 1) {
     const u64 count = std::bit_floor(std::min(chunks - done, chunks / 2));
-    hasher->add_subtree(hash_subtree(message.subspan(done * hash_.chunk_bytes, count * hash_.chunk_bytes), done), count);
+    hasher->add_subtree(hash_subtree(message.subspan(done * hash_.chunk_bytes, count * hash_.chunk_bytes), done),
+                        count);
     done += count;
   }
   hasher->update(message.subspan(done * hash_.chunk_bytes));
@@ -117,9 +119,11 @@ void LaneHasher::hash_long_message(ByteView message, Span<u8> output) const {
 
 void LaneHasher::hash_messages(LaneJob& job, u64 output_bytes) const {
   const bool lie_whole = job.stager == nullptr;
-  const bool are_long = hash_.binds_length && hash_.chunk_bytes > 0 && job.bytes >= 2 * hash_.chunk_bytes * table_.lanes;
+  const bool are_long =
+      hash_.binds_length && hash_.chunk_bytes > 0 && job.bytes >= 2 * hash_.chunk_bytes * table_.lanes;
   if (lie_whole && are_long && job.lanes < table_.lanes) {
-    for (unsigned lane = 0; lane < job.lanes; ++lane) hash_long_message({job.from[lane], job.bytes}, {job.to[lane], output_bytes});
+    for (unsigned lane = 0; lane < job.lanes; ++lane)
+      hash_long_message({job.from[lane], job.bytes}, {job.to[lane], output_bytes});
   } else if (output_bytes != hash_.digest_bytes) {
     table_.extend(function_, job, output_bytes);
   } else if (lie_whole && job.lanes == 1) {
@@ -136,7 +140,8 @@ void LaneHasher::hash_pieces(LaneJob job, const detail::LeafRule& rule) const {
   LaneJob piece = job;
   for (u32 index = 0, done = 0; index < pieces; ++index, done += piece.bytes) {
     piece.bytes = std::min(rule.longest_piece(), job.bytes - done);
-    for (unsigned lane = 0; lane < table_.lanes && job.stager == nullptr; ++lane) piece.from[lane] = job.from[lane] + done;
+    for (unsigned lane = 0; lane < table_.lanes && job.stager == nullptr; ++lane)
+      piece.from[lane] = job.from[lane] + done;
     for (unsigned lane = 0; lane < job.lanes; ++lane) piece.to[lane] = &digests[(u64{lane} * pieces + index) * size];
     hash_messages(piece, size);
   }
@@ -162,7 +167,8 @@ void LaneHasher::hash_rows(const LayerRows& rows, u64 first, u64 count, u8* to, 
   const detail::Segment& segment = rows.feed.first_segment(rows.layer);
   const bool lengths_differ = segment.layout == Layout::ragged || segment.missing_bytes > 0;
   const auto length = [&](u64 index) { return locate_run(segment, rows.tree, index).bytes; };
-  if (segment.layout == Layout::ragged && !std::ranges::is_sorted(indices, {}, length)) std::ranges::sort(indices, {}, length);
+  if (segment.layout == Layout::ragged && !std::ranges::is_sorted(indices, {}, length))
+    std::ranges::sort(indices, {}, length);
 
   for (Span<const u64> rest = indices; !rest.empty();) {
     std::size_t group = std::min<std::size_t>(rest.size(), table_.lanes);
@@ -192,7 +198,8 @@ void LaneHasher::absorb(const LayerRows& rows, const detail::AbsorbJob& job, u64
     }
     fill_lanes(states.from, lanes);
     read_group(rows, {leaves.data(), lanes}, job.from.skipped, [&](LaneJob& lane_job) {
-      for (unsigned lane = 0; lane < lanes && states.is_last; ++lane) lane_job.to[lane] = digests + (done + lane) * hash_.digest_bytes;
+      for (unsigned lane = 0; lane < lanes && states.is_last; ++lane)
+        lane_job.to[lane] = digests + (done + lane) * hash_.digest_bytes;
       lane_job.bytes = job.bytes;
       table_.resume(function_, lane_job, states, saved_to.data());
     });

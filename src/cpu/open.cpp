@@ -17,7 +17,8 @@ class PathReader {
       : ref_(plan.ref(nodes, tree)), tree_(tree), modulus_(plan.scheme().hash.info().modulus) {
     if (ref_.first_stored_layer == 0) return;
     const detail::Blueprint& blueprint = blueprint_of(plan);
-    tiles_.emplace(blueprint, feed_.emplace(blueprint, sources), hasher_.emplace(blueprint.hash, options.vectors, blueprint.node_rule));
+    tiles_.emplace(blueprint, feed_.emplace(blueprint, sources),
+                   hasher_.emplace(blueprint.hash, options.vectors, blueprint.node_rule));
   }
 
   /// Leaves alone the place of a sibling that does not exist, or is padding. A run of positions in one tile of
@@ -25,13 +26,15 @@ class PathReader {
   void copy(u64 position, u8* to) {
     const unsigned dropped = ref_.first_stored_layer;
     const u64 tile = position >> dropped;
-    if (tiles_ && std::exchange(last_tile_, tile) != tile) tiles_->build({0, dropped, u64{1} << dropped}, tree_, tile, nullptr);
+    if (tiles_ && std::exchange(last_tile_, tile) != tile)
+      tiles_->build({0, dropped, u64{1} << dropped}, tree_, tile, nullptr);
     const u64 size = ref_.digest_bytes;
     for (unsigned layer = 0; layer < ref_.geometry.top; ++layer) {
       const u64 sibling = ref_.geometry.sibling(position, layer);
       if (sibling == Geometry::no_sibling) continue;
-      const u8* from = tiles_ && layer < dropped ? tiles_->dropped(layer) + (sibling - (tile << (dropped - layer))) * size
-                                                 : ref_.node(layer, sibling);
+      const u8* from = tiles_ && layer < dropped
+                           ? tiles_->dropped(layer) + (sibling - (tile << (dropped - layer))) * size
+                           : ref_.node(layer, sibling);
       std::copy_n(from, size, to + layer * size);
       if (layer == 0) reduce_words({to, size}, modulus_);  // a given leaf may not be reduced
     }
@@ -47,7 +50,9 @@ class PathReader {
   std::optional<u64> last_tile_;
 };
 
-detail::Segment first_segment(const Sources& sources) { return sources.empty() ? detail::Segment{} : make_segment(sources[0]); }
+detail::Segment first_segment(const Sources& sources) {
+  return sources.empty() ? detail::Segment{} : make_segment(sources[0]);
+}
 
 void check_query(const Plan& plan, const detail::Segment& first, const Queries& queries, std::size_t query) {
   check_position(queries.leaf(query), plan.leaves());

@@ -21,7 +21,8 @@ class ReaderStager final : public detail::Stager {
   detail::MessageReader& reader(unsigned lane) { return readers_[lane]; }
 
   const u8* const* stage(u32 bytes) override {
-    for (unsigned lane = 0; lane < lanes_; ++lane) copy_message(readers_[lane], blocks_[lane].data(), bytes, block_bytes_);
+    for (unsigned lane = 0; lane < lanes_; ++lane)
+      copy_message(readers_[lane], blocks_[lane].data(), bytes, block_bytes_);
     return nullptr;
   }
 

@@ -8,7 +8,8 @@ namespace merklize::cpu {
 
 void TileBuilder::make_leaves(u64 tree, u64 first, u64 count, u8* to) const {
   if (resumed_.done > 0) {
-    const detail::AbsorbJob rest{.from = resumed_, .to = {}, .bytes = static_cast<u32>(blueprint_.leaf_bytes) - resumed_.done};
+    const detail::AbsorbJob rest{
+        .from = resumed_, .to = {}, .bytes = static_cast<u32>(blueprint_.leaf_bytes) - resumed_.done};
     hasher_.absorb({feed_, 0, tree}, rest, first, count, to);
   } else if (!blueprint_.has_given_leaves) {
     hasher_.hash_rows({feed_, 0, tree}, first, count, to, blueprint_.digest_bytes);

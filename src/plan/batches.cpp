@@ -76,7 +76,8 @@ u64 check_batch(const Plan& plan, u64 done, const Batch& batch) {
            " bytes: a batch is missing or repeated");
   }
   if (shape.row_bytes > whole.row_bytes - at)
-    refuse("the batch has ", shape.row_bytes, " bytes a row, but matrix ", matrix, " has only ", whole.row_bytes - at, " left");
+    refuse("the batch has ", shape.row_bytes, " bytes a row, but matrix ", matrix, " has only ", whole.row_bytes - at,
+           " left");
   check_matrix(matrix, columns, {whole.rows, shape.row_bytes});
   check_row_length(plan.scheme(), shape.row_bytes);
   return shape.row_bytes;
@@ -88,7 +89,8 @@ ColumnBatches::ColumnBatches(const Plan& plan) : plan_(plan.scheme(), plan.shape
   const Scheme& scheme = plan.scheme();
   using enum detail::LeafRule::Kind;
   const detail::LeafRule::Kind kind = blueprint_of(plan_).leaf_rule.kind;
-  if (kind != whole && kind != tagged) refuse("a leaf that is prehashed, partitioned or hashed twice cannot be taken in batches");
+  if (kind != whole && kind != tagged)
+    refuse("a leaf that is prehashed, partitioned or hashed twice cannot be taken in batches");
   if (scheme.leaf_order == LeafOrder::by_digest) refuse("leaves that are taken in batches cannot be sorted");
   if (plan_.leaves() == 0 || plan_.row_bytes() == 0 || !plan_.shape()[0].is_rectangular())
     refuse("batches need a matrix whose rows all have one size, above zero");

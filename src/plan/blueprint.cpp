@@ -32,7 +32,8 @@ void check_options(const Scheme& scheme, const Geometry& geometry, const PlanOpt
   if (options.top_layer && *options.top_layer > geometry.top)
     refuse("layer ", *options.top_layer, " is above the top, which is ", geometry.top);
   if (scheme.rules().has_hints && scheme.leaf_order == LeafOrder::unstated) {
-    refuse("under ", scheme.rules().name, " the order of the leaves must be named: by digest, as StandardMerkleTree.of "
+    refuse("under ", scheme.rules().name,
+           " the order of the leaves must be named: by digest, as StandardMerkleTree.of "
            "has them, or as given");
   }
   if (scheme.leaf_order == LeafOrder::by_digest && !options.given_leaves)
@@ -49,10 +50,11 @@ void lay_out_nodes(Blueprint& blueprint) {
   std::optional<u64> below;
   for (unsigned layer = 0; layer <= geometry.top; ++layer) {
     const u64 shallow = layer == 1 ? geometry.shallow_leaves() : 0;
-    detail::Step& step = blueprint.steps.emplace_back(detail::Step{.input = below,
-                                                                   .output = {},
-                                                                   .children = layer == 0 ? 0 : geometry.nodes(layer - 1) - shallow,
-                                                                   .nodes = geometry.nodes(layer) - shallow});
+    detail::Step& step =
+        blueprint.steps.emplace_back(detail::Step{.input = below,
+                                                  .output = {},
+                                                  .children = layer == 0 ? 0 : geometry.nodes(layer - 1) - shallow,
+                                                  .nodes = geometry.nodes(layer) - shallow});
     if (layer < blueprint.first_stored_layer) continue;
     below = layout.layer_offset(layer);
     step.output = *below + shallow;
@@ -77,7 +79,8 @@ void order_matrices(Blueprint& blueprint, const Shape& shape) {
 
 bool has_long_leaves(const Blueprint& blueprint) {
   const u64 chunk_bytes = blueprint.hash.info().chunk_bytes;
-  return chunk_bytes > 0 && blueprint.leaf_bytes != any_length && blueprint.leaf_bytes > long_leaf_chunks * chunk_bytes &&
+  return chunk_bytes > 0 && blueprint.leaf_bytes != any_length &&
+         blueprint.leaf_bytes > long_leaf_chunks * chunk_bytes &&
          blueprint.leaf_rule.kind == detail::LeafRule::Kind::whole;
 }
 
@@ -107,18 +110,18 @@ Blueprint make_blueprint(const Scheme& scheme, const Shape& shape, const PlanOpt
   check_options(scheme, geometry, options);
   geometry.top = options.top_layer.value_or(geometry.top);
   const bool leaves_stay_where_they_lie = scheme.prehashed && geometry.shallow_leaves() == 0 && !options.given_leaves;
-  Blueprint blueprint{
-      .hash = scheme.hash,
-      .digest_bytes = scheme.digest_bytes(),
-      .leaf_rule = leaf_rule(scheme, shape[0].row_bytes),
-      .node_rule = node_rule(scheme),
-      .matrices = scheme.rules().matrices,
-      .geometry = geometry,
-      .trees = options.trees,
-      .first_stored_layer = std::min(std::max(options.dropped_layers, leaves_stay_where_they_lie ? 1U : 0U), geometry.top),
-      .has_given_leaves = options.given_leaves,
-      .is_sealed = !options.top_layer && needs_seal(scheme, geometry.leaves),
-      .seals_count = seals_count(scheme)};
+  Blueprint blueprint{.hash = scheme.hash,
+                      .digest_bytes = scheme.digest_bytes(),
+                      .leaf_rule = leaf_rule(scheme, shape[0].row_bytes),
+                      .node_rule = node_rule(scheme),
+                      .matrices = scheme.rules().matrices,
+                      .geometry = geometry,
+                      .trees = options.trees,
+                      .first_stored_layer = std::min(
+                          std::max(options.dropped_layers, leaves_stay_where_they_lie ? 1U : 0U), geometry.top),
+                      .has_given_leaves = options.given_leaves,
+                      .is_sealed = !options.top_layer && needs_seal(scheme, geometry.leaves),
+                      .seals_count = seals_count(scheme)};
   lay_out_nodes(blueprint);
   if (geometry.leaves == 0) return blueprint;
   order_matrices(blueprint, shape);
@@ -126,8 +129,9 @@ Blueprint make_blueprint(const Scheme& scheme, const Shape& shape, const PlanOpt
   blueprint.has_long_leaves = has_long_leaves(blueprint);
   if (blueprint.matrices == Matrices::lifted) share_prefixes(blueprint, shape);
   const u64 layer_bytes = detail::round_up(geometry.padded_nodes(0) * blueprint.digest_bytes, 16U);
-  blueprint.has_scratch_leaves = blueprint.first_stored_layer > 0 && blueprint.shared_prefixes.empty() && blueprint.leaf_bytes != any_length &&
-                                 blueprint.leaf_bytes >= long_row_bytes && layer_bytes * blueprint.trees <= most_scratch_leaf_bytes;
+  blueprint.has_scratch_leaves = blueprint.first_stored_layer > 0 && blueprint.shared_prefixes.empty() &&
+                                 blueprint.leaf_bytes != any_length && blueprint.leaf_bytes >= long_row_bytes &&
+                                 layer_bytes * blueprint.trees <= most_scratch_leaf_bytes;
   if (blueprint.has_scratch_leaves) blueprint.tree_scratch_bytes = layer_bytes;
   return blueprint;
 }
@@ -149,7 +153,8 @@ u32 state_stride(const HashFunction& function, u64 leaf_bytes) {
 PrefixPasses prefix_passes(const Blueprint& blueprint, u8* scratch) {
   PrefixPasses all;
   for (const detail::SharedPrefix& prefix : blueprint.shared_prefixes) {
-    const detail::States states{scratch + prefix.offset, blueprint.tree_scratch_bytes, blueprint.saved_bytes, prefix.lift};
+    const detail::States states{scratch + prefix.offset, blueprint.tree_scratch_bytes, blueprint.saved_bytes,
+                                prefix.lift};
     all.passes.push_back({all.resumed, states, blueprint.geometry.leaves >> prefix.lift, blueprint.trees,
                           prefix.bytes - all.resumed.done});
     all.resumed = {states, prefix.bytes, prefix.bytes};

@@ -63,12 +63,14 @@ void check_sources(const Plan& plan, const Sources& sources) {
     refuse("prehashed leaves are all one digest long, so they cannot be ragged rows");
   const bool trees_differ = std::ranges::any_of(sources, [](const Matrix& matrix) { return matrix.tree_stride != 0; });
   if (plan.trees() > 1 && plan.leaves() > 0 && plan.row_bytes() > 0 && !trees_differ)
-    refuse("a plan of ", plan.trees(), " trees needs a tree_stride, which repeated_every sets, or it builds one tree over and over");
+    refuse("a plan of ", plan.trees(),
+           " trees needs a tree_stride, which repeated_every sets, or it builds one tree over and over");
 }
 
 void check_build_sources(const Plan& plan, const Sources& sources) {
   const detail::Blueprint& blueprint = blueprint_of(plan);
-  const bool reads_none = blueprint.has_given_leaves && (plan.leaves() == 0 || blueprint.steps[0].matrices == plan.shape().size());
+  const bool reads_none =
+      blueprint.has_given_leaves && (plan.leaves() == 0 || blueprint.steps[0].matrices == plan.shape().size());
   if (!reads_none || !sources.empty()) check_sources(plan, sources);
 }
 
@@ -79,7 +81,8 @@ void check_build(const Plan& plan, const Sources& sources, ConstBuffer nodes, Co
 }
 
 void check_no_given_leaves(const PlanOptions& options) {
-  if (options.given_leaves) refuse("given leaves are written into the caller's own nodes, so they take a Plan and not a Tree");
+  if (options.given_leaves)
+    refuse("given leaves are written into the caller's own nodes, so they take a Plan and not a Tree");
 }
 
 void check_open(const Plan& plan, const Sources& sources, ConstBuffer nodes, const Queries& queries,
@@ -143,9 +146,11 @@ void check_unseen_leaves(const Plan& plan) {
   const Scheme& scheme = plan.scheme();
   if (!may_confuse_pairs(scheme, plan.leaves()) || scheme.prehashed || blueprint_of(plan).has_given_leaves) return;
   const u64 bytes = plan.row_bytes();
-  if (bytes == any_length || has_length_of_pair(scheme, bytes) || has_length_of_pair(scheme, bytes - plan.shape()[0].missing_bytes)) {
-    refuse("with sorted pairs and a count that is unknown or no power of two, a leaf that is two digests long could pass "
-           "for an inner node, and this builder cannot look at the leaves to rule that out: build from host memory");
+  if (bytes == any_length || has_length_of_pair(scheme, bytes) ||
+      has_length_of_pair(scheme, bytes - plan.shape()[0].missing_bytes)) {
+    refuse(
+        "with sorted pairs and a count that is unknown or no power of two, a leaf that is two digests long could pass "
+        "for an inner node, and this builder cannot look at the leaves to rule that out: build from host memory");
   }
 }
 

@@ -28,7 +28,8 @@ Feed::Feed(const detail::Blueprint& blueprint, const Sources& sources) : leaf_ru
     const detail::Step& step = blueprint.steps[layer];
     for (unsigned i = 0; i < step.matrices; ++i) {
       const Matrix& matrix = sources[blueprint.hashing_order[step.first_matrix + i]];
-      add(layer, matrix, ceil_log2(blueprint.geometry.nodes(layer)) - ceil_log2(matrix.rows >> matrix.log_rows_per_leaf));
+      add(layer, matrix,
+          ceil_log2(blueprint.geometry.nodes(layer)) - ceil_log2(matrix.rows >> matrix.log_rows_per_leaf));
     }
   }
 }

@@ -25,12 +25,16 @@ class Feed {
     return layer < messages_.size() ? messages_[layer] : detail::Message{};
   }
   /// These three are for a layer that has a message.
-  [[nodiscard]] const detail::Segment& first_segment(unsigned layer) const { return segments_[messages_[layer].first_segment]; }
+  [[nodiscard]] const detail::Segment& first_segment(unsigned layer) const {
+    return segments_[messages_[layer].first_segment];
+  }
   [[nodiscard]] detail::MessageReader reader(unsigned layer, u64 tree, u64 index) const {
     return {segments_.data(), messages_[layer], tree, index};
   }
   /// For rows that are not ragged.
-  [[nodiscard]] u32 message_bytes(unsigned layer) const { return messages_[layer].other_bytes + first_segment(layer).leaf_bytes(); }
+  [[nodiscard]] u32 message_bytes(unsigned layer) const {
+    return messages_[layer].other_bytes + first_segment(layer).leaf_bytes();
+  }
   /// That of the message's segment, if it has only one and no tag.
   [[nodiscard]] detail::Form form(unsigned layer) const;
   /// The leaves, if they are prehashed and lie like a layer of nodes.

@@ -66,7 +66,8 @@ void check_host_offsets(const Matrix& matrix, unsigned element_bytes) {
       refuse("ragged row ", row, " runs from ", start, " to ", end, " of ", matrix.extent,
              " bytes, and may have at most ", max_leaf_bytes);
     }
-    if (((end - start) & (element_bytes - 1)) != 0) refuse("ragged row ", row, " is not whole elements of ", element_bytes, " bytes");
+    if (((end - start) & (element_bytes - 1)) != 0)
+      refuse("ragged row ", row, " is not whole elements of ", element_bytes, " bytes");
   }
 }
 

@@ -38,7 +38,8 @@ void join_rows(Segment& segment, unsigned log_rows, bool by_column) {
 
 u8 alignment_of(const Segment& segment, const Matrix& matrix, u64 position) {
   u64 bits = 16 | position | static_cast<u64>(segment.leaf_stride | segment.tree_stride);
-  bits |= segment.layout == Layout::column_table ? 8 | matrix.element_bytes : reinterpret_cast<std::uintptr_t>(segment.data);
+  bits |= segment.layout == Layout::column_table ? 8 | matrix.element_bytes
+                                                 : reinterpret_cast<std::uintptr_t>(segment.data);
   if (segment.layout == Layout::ragged) bits |= 1;
   if (segment.log_runs > 0) bits |= segment.run_bytes;
   if (segment.log_runs + segment.log_interleaved > 0) bits |= static_cast<u64>(segment.row_stride);
@@ -73,8 +74,8 @@ Form form_of(const Segment& segment) {
 
 Segment make_segment(const Matrix& matrix, u64 position, unsigned lift, u32 tag_bytes) {
   // A new field of Matrix does not compile until it is named here, since one that is missed gives a wrong root.
-  const auto& [data, offsets, rows, columns, row_stride, column_stride, tree_stride, missing_bytes, element_bytes, layout,
-               encoding, log_rows, is_bit_reversed, joined, is_broadcast, extent] = matrix;
+  const auto& [data, offsets, rows, columns, row_stride, column_stride, tree_stride, missing_bytes, element_bytes,
+               layout, encoding, log_rows, is_bit_reversed, joined, is_broadcast, extent] = matrix;
   const u64 leaves = rows >> log_rows;
   // Reversed, the rows of a leaf lie as far apart as there are leaves.
   Segment segment{.data = static_cast<const u8*>(data),
@@ -106,12 +107,15 @@ Reach reach_of(const Matrix& matrix, u64 trees) {
   const bool is_ragged = matrix.layout == Layout::ragged;
   if (matrix.rows == 0 || (!is_ragged && matrix.columns == 0)) return {0, 0};
   Reach reach{0, is_ragged ? matrix.extent : matrix.element_bytes};
-  const auto extend = [&](u64 count, i64 stride) { (stride < 0 ? reach.first : reach.end) += __int128{count - 1} * stride; };
+  const auto extend = [&](u64 count, i64 stride) {
+    (stride < 0 ? reach.first : reach.end) += __int128{count - 1} * stride;
+  };
   extend(trees, matrix.tree_stride);
   if (is_ragged) return reach;
   extend(matrix.rows, matrix.row_stride);
   extend(matrix.columns, matrix.column_stride);
-  if (matrix.missing_bytes > 0 && matrix.column_stride == 1 && std::cmp_greater_equal(matrix.row_stride, matrix.missing_bytes))
+  if (matrix.missing_bytes > 0 && matrix.column_stride == 1 &&
+      std::cmp_greater_equal(matrix.row_stride, matrix.missing_bytes))
     reach.end -= matrix.missing_bytes;
   return reach;
 }

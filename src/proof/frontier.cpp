@@ -21,7 +21,8 @@ void Frontier::add(Part part) {
   std::vector<Node>& nodes = layers_[part.layer];
   const std::size_t start = nodes.size();
   for (u64 i = 0; i < part.nodes.size() / size; ++i)
-    nodes.push_back({(part.range.first >> part.layer) + i, to_digest(ByteView(part.nodes).subspan(i * size, size)), false});
+    nodes.push_back(
+        {(part.range.first >> part.layer) + i, to_digest(ByteView(part.nodes).subspan(i * size, size)), false});
   for (const u64 position : part.opened.positions) {
     nodes[start + ((position - part.range.first) >> part.layer)].is_opened = true;
     opened_.positions.push_back(position);
@@ -58,13 +59,16 @@ Committed Frontier::finish(const Shape& shape) {
 
   std::vector<Node>& top = layers_[geometry.top];
   if (needs_seal(scheme_, leaves_))
-    top = {{0, HostHasher(scheme_).seal(seals_count(scheme_), leaves_, top.empty() ? nullptr : top[0].digest.data()), false}};
+    top = {{0, HostHasher(scheme_).seal(seals_count(scheme_), leaves_, top.empty() ? nullptr : top[0].digest.data()),
+            false}};
   Committed done{{scheme_, shape, {}}, std::nullopt};
   for (const Node& node : top)
-    done.commitment.root.insert(done.commitment.root.end(), node.digest.begin(), node.digest.begin() + scheme_.digest_bytes());
+    done.commitment.root.insert(done.commitment.root.end(), node.digest.begin(),
+                                node.digest.begin() + scheme_.digest_bytes());
   if (opened_.positions.empty()) return done;
-  done.proof = pack_proof(scheme_, geometry, opened_.positions, std::move(opened_.leaves),
-                          [&](const Queried& node, unsigned layer) { return opened_.siblings[{layer, node.index ^ 1}].data(); });
+  done.proof =
+      pack_proof(scheme_, geometry, opened_.positions, std::move(opened_.leaves),
+                 [&](const Queried& node, unsigned layer) { return opened_.siblings[{layer, node.index ^ 1}].data(); });
   return done;
 }
 

@@ -40,13 +40,15 @@ Proof pack_proof(const Scheme& scheme, const Geometry& geometry, Span<const u64>
   if (form == ProofForm::flags) proof.proof_flags.emplace();
   for (unsigned layer = 0; layer < geometry.top; ++layer) {
     climb(geometry, layer, known, [&](const Queried& node, const Meeting& meeting) {
-      if (proof.proof_flags && meeting.partner != Partner::none) proof.proof_flags->push_back(meeting.partner == Partner::known);
+      if (proof.proof_flags && meeting.partner != Partner::none)
+        proof.proof_flags->push_back(meeting.partner == Partner::known);
       if (meeting.partner != Partner::sibling) return;
       const u8* sibling = sibling_of(node, layer);
       proof.siblings.insert(proof.siblings.end(), sibling, sibling + size);
     });
   }
-  if (form == ProofForm::batch) proof.batch_proof = serialise_batch_proof(geometry, proof.indices, proof.siblings, size);
+  if (form == ProofForm::batch)
+    proof.batch_proof = serialise_batch_proof(geometry, proof.indices, proof.siblings, size);
   return proof;
 }
 

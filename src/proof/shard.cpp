@@ -67,7 +67,8 @@ void check_has_shards(const Scheme& scheme) {
   check_scheme(scheme);
   if (!preset(scheme.format).has_shards())
     refuse("a ", scheme.rules().name, " tree is built whole, not in a stream or in shards");
-  if (scheme.leaf_order == LeafOrder::by_digest) refuse("a tree of sorted leaves is built whole, not in a stream or in shards");
+  if (scheme.leaf_order == LeafOrder::by_digest)
+    refuse("a tree of sorted leaves is built whole, not in a stream or in shards");
 }
 
 void check_streams(const Scheme& scheme) {
@@ -90,7 +91,8 @@ std::vector<std::vector<LeafRange>> split(const Scheme& scheme, u64 leaves, unsi
   check_has_shards(scheme);
   if (parts == 0) refuse("a tree cannot be split into no parts");
   const unsigned top = geometry_of_count(scheme, leaves).top;
-  const u64 even_size = std::bit_floor(std::max<u64>(leaves / parts / shards_per_part, preset(scheme.format).least_leaves()));
+  const u64 even_size =
+      std::bit_floor(std::max<u64>(leaves / parts / shards_per_part, preset(scheme.format).least_leaves()));
   const u64 size = u64{1} << std::min(ceil_log2(even_size), top);
   const u64 shards = detail::ceil_div(leaves, size);
 
@@ -116,7 +118,8 @@ Committed merge(const Scheme& scheme, const Shape& shape, Span<const Shard> shar
   const Geometry geometry = geometry_of(scheme, shape);
   const u64 leaves = geometry.leaves;
   for (const MatrixShape& matrix : shape) {
-    if (matrix.rows != leaves) refuse("shards need a row of every matrix for each of the ", leaves, " leaves, but one has ", matrix.rows);
+    if (matrix.rows != leaves)
+      refuse("shards need a row of every matrix for each of the ", leaves, " leaves, but one has ", matrix.rows);
   }
   Frontier frontier(scheme, leaves);
   std::vector<const Shard*> in_order;

@@ -48,7 +48,8 @@ class WholePaths {
   [[nodiscard]] const u8* take(const Known& node, unsigned layer) const { return &node.path[layer * size_]; }
 
   void pass_alone(const Known& node, unsigned layer) const {
-    if (shown(node, layer) != Digest{}) refuse("a path has other than zeros in layer ", layer, ", where it has no sibling");
+    if (shown(node, layer) != Digest{})
+      refuse("a path has other than zeros in layer ", layer, ", where it has no sibling");
   }
 
   void pass_together(const Known& left, const Known& right, unsigned layer) const {

@@ -54,12 +54,14 @@ void Verifier::add_leaf(u64 index, ByteView leaf, ByteView path) {
   if (const u64 expected = expected_bytes(index); expected != any_length && leaf.size() != expected)
     refuse("leaf ", index, " has ", leaf.size(), " bytes, not ", expected);
   check_leaf(scheme_, leaf);
-  if (may_confuse_pairs(scheme_, geometry_.leaves) && resembles_pair(scheme_, leaf)) refuse_leaf_like_pair(scheme_, index);
+  if (may_confuse_pairs(scheme_, geometry_.leaves) && resembles_pair(scheme_, leaf))
+    refuse_leaf_like_pair(scheme_, index);
   known_.push_back({index, leaf, path, rows_digest(leaf, 0).value_or(Digest{})});
 }
 
 std::optional<Digest> Verifier::rows_digest(ByteView leaf, unsigned layer) const {
-  if (shape_.size() == 1) return layer == 0 ? std::optional(hasher_.leaf(leaf_rule(scheme_, leaf.size()), leaf)) : std::nullopt;
+  if (shape_.size() == 1)
+    return layer == 0 ? std::optional(hasher_.leaf(leaf_rule(scheme_, leaf.size()), leaf)) : std::nullopt;
   std::vector<std::pair<u64, ByteView>> rows;
   ByteView rest = leaf;
   for (const MatrixShape& matrix : shape_) {
@@ -79,7 +81,8 @@ Span<const Known> Verifier::put_in_order() {
   for (std::size_t i = 1; i < known_.size(); ++i) {
     const Known& before = known_[i - 1];
     const Known& one = known_[i];
-    if (one.index == before.index && !(std::ranges::equal(one.leaf, before.leaf) && std::ranges::equal(one.path, before.path)))
+    if (one.index == before.index &&
+        !(std::ranges::equal(one.leaf, before.leaf) && std::ranges::equal(one.path, before.path)))
       refuse("leaf ", one.index, " is given twice, with different values");
   }
   known_.erase(std::ranges::unique(known_, {}, &Known::index).begin(), known_.end());
@@ -118,7 +121,8 @@ void Verifier::climb_to_root(Siblings siblings) {
   }
   siblings.check_none_left();
   for (const Known& node : known_) {
-    if (!matches(seals_count(scheme_) ? hasher_.seal(true, geometry_.leaves, node.digest.data()) : node.digest, node.index))
+    if (!matches(seals_count(scheme_) ? hasher_.seal(true, geometry_.leaves, node.digest.data()) : node.digest,
+                 node.index))
       refuse("the leaves and siblings do not lead to the root");
   }
 }

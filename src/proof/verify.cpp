@@ -114,7 +114,8 @@ Verdict verify(const Commitment& commitment, const Proof& proof) {
       if (proof.batch_proof) indices.push_back(leaf.index);
     }
     verifier.climb_to_root(PackedSiblings(proof.siblings, scheme.digest_bytes()));
-    if (proof.batch_proof && proof.batch_proof != serialise_batch_proof(geometry, indices, proof.siblings, scheme.digest_bytes()))
+    if (proof.batch_proof &&
+        proof.batch_proof != serialise_batch_proof(geometry, indices, proof.siblings, scheme.digest_bytes()))
       refuse("batch_proof is not the serialisation of the siblings");
     return verifier.claim();
   });
@@ -135,7 +136,8 @@ Verdict verify_paths(const Commitment& commitment, Span<const u64> positions, By
       const ByteView row = rows.subspan(query * row_bytes, row_bytes);
       if (std::ranges::any_of(row.last(missing), [](u8 byte) { return byte != 0; }))
         refuse("query ", query, " has other than zeros after its short row");
-      verifier.add_leaf(positions[query], row.first(row_bytes - missing), paths.subspan(query * path_bytes, path_bytes));
+      verifier.add_leaf(positions[query], row.first(row_bytes - missing),
+                        paths.subspan(query * path_bytes, path_bytes));
     }
     verifier.check_digests(paths);
     verifier.put_in_order();
@@ -148,12 +150,14 @@ Verdict verify_path(const Commitment& commitment, std::optional<u64> index, Byte
   const Scheme& scheme = commitment.scheme;
   const bool root_is_enough = scheme.sorts_pairs() && scheme.cap_height == 0;
   check_call(commitment, !root_is_enough);
-  if (!index && !root_is_enough) refuse("a path does not say which leaf it is for, so the verifier must be given the index");
+  if (!index && !root_is_enough)
+    refuse("a path does not say which leaf it is for, so the verifier must be given the index");
   return judge(commitment, unknown_count, [&](Span<const MatrixShape> shape, const Geometry& geometry) {
     Verifier verifier(commitment, shape, geometry, 1);
     const u64 size = scheme.digest_bytes();
     // With no index, a leaf that is shorter than the others can only be the last.
-    verifier.add_leaf(index.value_or(leaf.size() < shape[0].row_bytes && shape[0].missing_bytes > 0 ? geometry.leaves - 1 : 0), leaf);
+    verifier.add_leaf(
+        index.value_or(leaf.size() < shape[0].row_bytes && shape[0].missing_bytes > 0 ? geometry.leaves - 1 : 0), leaf);
     verifier.check_digests(siblings);
     if (!root_is_enough) {
       verifier.climb_to_root(PackedSiblings(siblings, size));
@@ -161,7 +165,8 @@ Verdict verify_path(const Commitment& commitment, std::optional<u64> index, Byte
     }
     const bool has_count = !commitment.shape.empty();
     if (siblings.size() / size > geometry.top || (has_count && !has_depth(geometry, siblings.size() / size)))
-      refuse("no leaf of ", has_count ? concat("a tree of ", geometry.leaves) : "any tree", " has a path of ", siblings.size() / size, " siblings");
+      refuse("no leaf of ", has_count ? concat("a tree of ", geometry.leaves) : "any tree", " has a path of ",
+             siblings.size() / size, " siblings");
     if (!verifier.flags_lead_to_root(siblings, std::nullopt)) refuse("the leaf and its path do not lead to the root");
     const bool leaves_may_pose = !has_count && scheme.sorted_pairs && verifier.claim() == Claim::membership;
     return leaves_may_pose ? Claim::membership_unless_a_leaf_poses : verifier.claim();

@@ -14,7 +14,8 @@ constexpr unsigned least_kept_bytes = 16;
 
 const HashInfo& info(Hash hash) {
   if (hash == Hash::user) refuse("a user's hash is the HashFunction that make_hash gave, and not Hash::user alone");
-  if (static_cast<std::size_t>(hash) >= all_hashes.size()) refuse("there is no hash number ", static_cast<unsigned>(hash));
+  if (static_cast<std::size_t>(hash) >= all_hashes.size())
+    refuse("there is no hash number ", static_cast<unsigned>(hash));
   return all_hashes[static_cast<std::size_t>(hash)];
 }
 

@@ -52,14 +52,16 @@ bool resembles_pair(const Scheme& scheme, ByteView leaf) {
   const auto begins_with_zeros = [](ByteView half) {
     return std::ranges::all_of(half.first(telling_zeros), [](u8 byte) { return byte == 0; });
   };
-  return has_length_of_pair(scheme, leaf.size()) && !(begins_with_zeros(leaf) && begins_with_zeros(leaf.last(leaf.size() / 2)));
+  return has_length_of_pair(scheme, leaf.size()) &&
+         !(begins_with_zeros(leaf) && begins_with_zeros(leaf.last(leaf.size() / 2)));
 }
 
 void refuse_leaf_like_pair(const Scheme& scheme, u64 index) {
-  refuse("leaf ", index, " is two digests long (", 2 * scheme.digest_bytes(),
-         " bytes) and could pass for an inner node, since pairs are sorted and the count is unknown or no power of two. "
-         "Each half must begin with ",
-         telling_zeros, " zero bytes, or else use the openzeppelin scheme, which hashes leaves twice");
+  refuse(
+      "leaf ", index, " is two digests long (", 2 * scheme.digest_bytes(),
+      " bytes) and could pass for an inner node, since pairs are sorted and the count is unknown or no power of two. "
+      "Each half must begin with ",
+      telling_zeros, " zero bytes, or else use the openzeppelin scheme, which hashes leaves twice");
 }
 
 }  // namespace merklize

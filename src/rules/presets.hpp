@@ -76,7 +76,9 @@ struct Preset {
     return hashes.has(hash.hash) || (other_hashes == OtherHashes::users && hash.hash == Hash::user);
   }
 
-  [[nodiscard]] constexpr bool takes_cap() const { return root == RootForm::exact_cap || root == RootForm::clamped_cap; }
+  [[nodiscard]] constexpr bool takes_cap() const {
+    return root == RootForm::exact_cap || root == RootForm::clamped_cap;
+  }
   [[nodiscard]] constexpr bool has_shards() const { return odd_node != OddNode::none_above_leaves; }
   [[nodiscard]] constexpr bool streams() const { return has_shards() && needs != Needs::shape; }
   [[nodiscard]] constexpr u64 least_leaves() const {
@@ -123,7 +125,8 @@ constexpr bool composes(const Preset& rules) {
   const bool heights_differ = rules.matrices == Matrices::injected || rules.matrices == Matrices::lifted;
   const bool is_sorted = rules.node == detail::NodeRule::sorted;
   const bool has_plain_roles = rules.leaf == LeafForm::whole && rules.node == detail::NodeRule::ordered;
-  return implies(heights_differ, has_plain_roles && rules.needs == Needs::shape && !rules.options.has(Option::prehashed)) &&
+  return implies(heights_differ,
+                 has_plain_roles && rules.needs == Needs::shape && !rules.options.has(Option::prehashed)) &&
          implies(rules.matrices == Matrices::lifted, rules.counts == Counts::power_of_two_from_two) &&
          implies(rules.matrices == Matrices::injected, rules.odd_node == OddNode::padded) &&
          implies(rules.other_hashes != OtherHashes::none, has_plain_roles && rules.matrices != Matrices::lifted) &&

@@ -14,8 +14,13 @@ namespace {
 constexpr auto format_infos = [] {
   std::array<FormatInfo, all_presets.size()> infos{};
   std::ranges::transform(all_presets, infos.begin(), [](const Preset& rules) {
-    return FormatInfo{rules.format,      rules.name,      rules.needs, rules.matrices,
-                      rules.takes_cap(), rules.streams(), rules.proof == ProofForm::flags};
+    return FormatInfo{rules.format,
+                      rules.name,
+                      rules.needs,
+                      rules.matrices,
+                      rules.takes_cap(),
+                      rules.streams(),
+                      rules.proof == ProofForm::flags};
   });
   return infos;
 }();

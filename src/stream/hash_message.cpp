@@ -18,7 +18,8 @@ InOrder::Action hash_subtrees(const HashFunction& function, detail::MessageHashe
   const u64 chunk_bytes = function.info().chunk_bytes;
   std::vector<detail::Chain> chains;
   for (u64 at = 0; at < piece.size(); at += bytes)
-    chains.push_back(engine.hash_subtree(function, piece.subspan(at, bytes), (number * piece.size() + at) / chunk_bytes));
+    chains.push_back(
+        engine.hash_subtree(function, piece.subspan(at, bytes), (number * piece.size() + at) / chunk_bytes));
   return [&hasher, chains, chunks = bytes / chunk_bytes] {
     for (const detail::Chain& chain : chains) hasher.add_subtree(chain, chunks);
   };
@@ -31,14 +32,16 @@ void hash_message(const HashFunction& function, Device& device, const Input& inp
   check_hash(function, output_bytes);
   const HashInfo& hash = function.info();
   const auto start_message = host_table_of(function).start_message;
-  if (start_message == nullptr || hash.element_bytes > 1) refuse(hash.name, " is no ordinary hash of bytes, so it takes no message of any length");
+  if (start_message == nullptr || hash.element_bytes > 1)
+    refuse(hash.name, " is no ordinary hash of bytes, so it takes no message of any length");
   const auto hasher = start_message(function);
   const unsigned workers = hash.chunk_bytes > 0 ? std::min(device.threads(), max_workers) : 1;
-  Pieces pieces(device, device.piece_bytes(), workers, [&](detail::Engine& engine, u64 number, ByteView piece) -> InOrder::Action {
-    if (hash.chunk_bytes > 0) return hash_subtrees(function, *hasher, engine, number, piece);
-    hasher->update(piece);
-    return [] {};
-  });
+  Pieces pieces(device, device.piece_bytes(), workers,
+                [&](detail::Engine& engine, u64 number, ByteView piece) -> InOrder::Action {
+                  if (hash.chunk_bytes > 0) return hash_subtrees(function, *hasher, engine, number, piece);
+                  hasher->update(piece);
+                  return [] {};
+                });
   pieces.write(input);
   const ByteView tail = pieces.tail();
   Bytes output;

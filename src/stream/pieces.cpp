@@ -63,7 +63,9 @@ void Pieces::share(u64 tasks, const std::function<void(detail::Engine&, u64)>& w
   });
 }
 
-void Pieces::run(detail::Engine& engine, u64 number, ByteView piece) { results_.add(number, work_(engine, number, piece)); }
+void Pieces::run(detail::Engine& engine, u64 number, ByteView piece) {
+  results_.add(number, work_(engine, number, piece));
+}
 
 u64 Pieces::extend_tail(const std::function<u64(Span<u8>)>& fill) {
   const Span<u8> room = tail_room_.take(piece_bytes_);
@@ -105,8 +107,7 @@ void Pieces::write(const Input& input) {
   const u64 batch = std::bit_floor(std::max<u64>(std::min(lent_bytes / piece_bytes_, whole / 8) / workers_, 1));
   share(detail::ceil_div(whole, batch), [&](detail::Engine& engine, u64 task) {
     const u64 first = task * batch;
-    fetch_and_run(engine, input, offset + first * piece_bytes_, count_ + first,
-                  std::min(batch, whole - first));
+    fetch_and_run(engine, input, offset + first * piece_bytes_, count_ + first, std::min(batch, whole - first));
   });
   count_ += whole;
   offset += whole * piece_bytes_;

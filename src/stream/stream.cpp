@@ -63,7 +63,8 @@ class Stream::State {
         piece_leaves_(leaves_per_piece(device, leaf_bytes_)),
         pieces_(device, piece_leaves_ * leaf_bytes_, count_workers(device, piece_leaves_, leaf_bytes_),
                 [this](detail::Engine& engine, u64 number, ByteView piece) {
-                  return [this, part = build(engine, number * piece_leaves_, Matrix::chunks(piece, leaf_bytes_))]() mutable {
+                  return [this,
+                          part = build(engine, number * piece_leaves_, Matrix::chunks(piece, leaf_bytes_))]() mutable {
                     frontier_.add(std::move(part));
                   };
                 }) {
@@ -102,7 +103,8 @@ class Stream::State {
                           Matrix::chunks(pieces_.tail(), leaf_bytes_)));
     }
     const u64 leaves = frontier_.leaves();
-    if (leaf_like_pair_ != no_leaf && may_confuse_pairs(scheme_, leaves)) refuse_leaf_like_pair(scheme_, leaf_like_pair_);
+    if (leaf_like_pair_ != no_leaf && may_confuse_pairs(scheme_, leaves))
+      refuse_leaf_like_pair(scheme_, leaf_like_pair_);
     Committed done = frontier_.finish(count_of_leaves(leaves));
     if (!positions_.empty()) check_position(positions_.back(), leaves);
     return done;
@@ -122,7 +124,8 @@ class Stream::State {
       u64 none = no_leaf;
       leaf_like_pair_.compare_exchange_strong(none, first + *index);
     }
-    std::vector<u64> asked(std::ranges::lower_bound(positions_, first), std::ranges::lower_bound(positions_, first + leaves.rows));
+    std::vector<u64> asked(std::ranges::lower_bound(positions_, first),
+                           std::ranges::lower_bound(positions_, first + leaves.rows));
     for (u64& position : asked) position -= first;
 
     Part part{{first, leaves.rows}, layer, Bytes(plan.cap_bytes())};

@@ -44,8 +44,9 @@ std::optional<unsigned> cpu_quota(const std::string& root) {
 unsigned usable_cores() {
   static const std::optional<unsigned> quota = cpu_quota();
   cpu_set_t allowed;
-  const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<unsigned>(CPU_COUNT(&allowed))
-                                                                             : std::max(std::thread::hardware_concurrency(), 1U);
+  const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                             ? static_cast<unsigned>(CPU_COUNT(&allowed))
+                             : std::max(std::thread::hardware_concurrency(), 1U);
   return std::min(cores, quota.value_or(cores));
 }
 

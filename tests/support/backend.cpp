@@ -34,7 +34,8 @@ class CpuBackend final : public Backend {
     cpu::open(plan, sources, nodes, queries, openings, options_);
   }
 
-  Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions, u64 tree) override {
+  Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions,
+              u64 tree) override {
     return cpu::prove(plan, sources, nodes, positions, tree, options_);
   }
 

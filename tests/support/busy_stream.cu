@@ -6,7 +6,8 @@ namespace merklize::test {
 namespace {
 
 __global__ void idle(unsigned milliseconds, const volatile int* is_open) {
-  for (unsigned slept = 0; slept < 2 * milliseconds && (is_open == nullptr || *is_open == 0); ++slept) __nanosleep(500'000);
+  for (unsigned slept = 0; slept < 2 * milliseconds && (is_open == nullptr || *is_open == 0); ++slept)
+    __nanosleep(500'000);
 }
 
 }  // namespace

@@ -48,13 +48,15 @@ cudaError_t __wrap_cudaMalloc(void** address, size_t bytes) {
 }
 
 cudaError_t __wrap_cudaMallocAsync(void** address, size_t bytes, cudaStream_t stream) {
-  const cudaError_t status = cuda_spy().hides_pools ? cudaErrorNotSupported : __real_cudaMallocAsync(address, bytes, stream);
+  const cudaError_t status =
+      cuda_spy().hides_pools ? cudaErrorNotSupported : __real_cudaMallocAsync(address, bytes, stream);
   return counted(status, *address, 1);
 }
 
 cudaError_t __wrap_cudaMallocFromPoolAsync(void** address, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
   cuda_spy().last_pool = pool;
-  const cudaError_t status = cuda_spy().hides_pools ? cudaErrorNotSupported : __real_cudaMallocFromPoolAsync(address, bytes, pool, stream);
+  const cudaError_t status =
+      cuda_spy().hides_pools ? cudaErrorNotSupported : __real_cudaMallocFromPoolAsync(address, bytes, pool, stream);
   return counted(status, *address, 1);
 }
 

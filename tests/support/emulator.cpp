@@ -19,7 +19,10 @@ struct Emulator::Launch {
   std::vector<detail::AddressPair> table = {};
 
   [[nodiscard]] bool is_plain() const { return kernel == Kernel::row_tiles || kernel == Kernel::column_tiles; }
-  [[nodiscard]] bool has_table() const { return kernel == Kernel::word_tiles || kernel == Kernel::word_piece_tiles || kernel == Kernel::absorb_words || kernel == Kernel::rows_ahead; }
+  [[nodiscard]] bool has_table() const {
+    return kernel == Kernel::word_tiles || kernel == Kernel::word_piece_tiles || kernel == Kernel::absorb_words ||
+           kernel == Kernel::rows_ahead;
+  }
   [[nodiscard]] const detail::AnyRows& any() const { return *static_cast<const detail::AnyRows*>(rows); }
 
   [[nodiscard]] bool has_rows(u32 step) const {
@@ -72,11 +75,14 @@ Bytes Emulator::message(const Launch& launch, u32 step, u64 tree, u64 index) con
     const u8* row = rows.data + (static_cast<i64>(tree) * rows.tree_stride + static_cast<i64>(index) * rows.row_stride);
     EXPECT_EQ(reinterpret_cast<u64>(row) % rows.alignment, 0);
     Bytes bytes(rows.bytes);
-    for (u32 at = 0; at < rows.bytes; ++at) bytes[at] = row[launch.kernel == Kernel::row_tiles ? at : at / 4 * rows.column_stride + at % 4];
+    for (u32 at = 0; at < rows.bytes; ++at)
+      bytes[at] = row[launch.kernel == Kernel::row_tiles ? at : at / 4 * rows.column_stride + at % 4];
     return bytes;
   }
   const detail::AnyRows& rows = launch.any();
-  const auto read = [&](auto reader) { return function_.info().block_bytes == 64 ? read_all<16>(reader) : read_all<34>(reader); };
+  const auto read = [&](auto reader) {
+    return function_.info().block_bytes == 64 ? read_all<16>(reader) : read_all<34>(reader);
+  };
   if (!launch.has_table()) return read(detail::MessageReader(&rows.segments[0], rows.messages[step], tree, index));
   const detail::WordReader words(&rows.segments[0], rows.messages[step], launch.table.data(), static_cast<u32>(index));
   return read(detail::TaggedWordReader(words, rows.rule.tag_bytes()));
@@ -98,7 +104,9 @@ void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tr
   const u64 origin = walk == detail::Walk::queries ? query / job.width * job.width : block * job.width;
   const bool is_last = origin + job.width >= job.nodes;
   // What a turn keeps shows only after the barrier that ends its layer.
-  Bytes shared(launch.has_table() || walk == detail::Walk::by_length ? launch.any().table_offset : launch.grid.shared_bytes, 0xa5);
+  Bytes shared(
+      launch.has_table() || walk == detail::Walk::by_length ? launch.any().table_offset : launch.grid.shared_bytes,
+      0xa5);
   Bytes after_barrier = shared;
   for (u32 number = 0; number < job.turns; ++number) {
     const Turn& turn = job.turn[number];
@@ -111,20 +119,26 @@ void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tr
       if (walk == detail::Walk::bit_reversed) {
         const u32 subtrees = job.width >> (job.steps - 1);
         const u32 per_subtree = 1U << (job.steps - 1 - turn.step);
-        index = detail::reverse_bits(block * subtrees + slot % subtrees, ceil_log2(job.nodes) + 1 - job.steps) * per_subtree + slot / subtrees;
+        index = detail::reverse_bits(block * subtrees + slot % subtrees, ceil_log2(job.nodes) + 1 - job.steps) *
+                    per_subtree +
+                slot / subtrees;
         slot = slot % subtrees * per_subtree + slot / subtrees;
       }
       const auto child = [&](u64 side) {
-        if (turn.has(Turn::reads_input)) return job.input + (static_cast<i64>(tree) * job.input_tree_stride + (2 * index + side) * size_);
-        return &std::as_const(shared).at(turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_) + side * size_);
+        if (turn.has(Turn::reads_input))
+          return job.input + (static_cast<i64>(tree) * job.input_tree_stride + (2 * index + side) * size_);
+        return &std::as_const(shared).at(turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_) +
+                                         side * size_);
       };
-      const u64 offset = launch.has_any_rows() ? (index - turn.first_node) * size_ : block * turn.tile_bytes + thread * size_;
+      const u64 offset =
+          launch.has_any_rows() ? (index - turn.first_node) * size_ : block * turn.tile_bytes + thread * size_;
       u8* place = turn.has(Turn::stores) ? turn.output + (tree * job.tree_stride + offset) : nullptr;
       const bool is_leaf = turn.step == 0 && job.input == nullptr;
       Digest digest{};
       if (thread < busy) {
         if (!is_leaf) digest = hasher.node(child(0), child(1));
-        if (launch.has_any_rows() && (launch.any().hashed_ahead >> turn.step & 1) != 0) digest = hasher.node(digest.data(), place);
+        if (launch.has_any_rows() && (launch.any().hashed_ahead >> turn.step & 1) != 0)
+          digest = hasher.node(digest.data(), place);
         if (launch.has_rows(turn.step)) {
           const Digest rows = leaf(launch, turn.step, tree, index);
           digest = is_leaf ? rows : hasher.node(digest.data(), rows.data());
@@ -143,7 +157,8 @@ void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tr
 }
 
 void Emulator::run_summit(const gpu::Grid& grid, const detail::SummitJob& job, u64 tree) const {
-  EXPECT_TRUE(job.width <= grid.threads && grid.threads <= detail::max_summit_width && job.width >> (job.steps - 1) > 0);
+  EXPECT_TRUE(job.width <= grid.threads && grid.threads <= detail::max_summit_width &&
+              job.width >> (job.steps - 1) > 0);
   EXPECT_EQ(grid.blocks, detail::ceil_div(job.children, 2 * job.width));
   const HostHasher hasher(function_, detail::NodeRule::ordered);
   const u8* below = job.input + static_cast<i64>(tree) * job.input_tree_stride;
@@ -176,7 +191,8 @@ void Emulator::run_absorb(const Launch& launch, const detail::AbsorbJob& job, u6
 
 void Emulator::run_ahead(const Launch& launch, const detail::AheadJob& job, u64 tree) const {
   u32 first_block = 0;
-  for (const detail::AheadLayer* layer = &job.layers[0]; first_block < launch.grid.blocks; first_block = layer++->end_block) {
+  for (const detail::AheadLayer* layer = &job.layers[0]; first_block < launch.grid.blocks;
+       first_block = layer++->end_block) {
     EXPECT_EQ(layer->end_block - first_block, detail::ceil_div(layer->count, layer->rows_per_block));
     // Each layer has a table to itself.
     detail::AnyRows rows = launch.any();
@@ -213,14 +229,17 @@ void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, con
     }
     launch.fill_table(tree);
     if (has_tiles) {
-      for (u64 block = grid.blocks; block-- > 0;) run_tile(launch, *static_cast<const detail::TileJob*>(job), tree, block);
+      for (u64 block = grid.blocks; block-- > 0;)
+        run_tile(launch, *static_cast<const detail::TileJob*>(job), tree, block);
     } else if (kernel == Kernel::summit) {
       run_summit(grid, *static_cast<const detail::SummitJob*>(job), tree);
     } else if (kernel == Kernel::long_rows) {
       const auto& outputs = *static_cast<const detail::RowsJob*>(job);
-      EXPECT_TRUE(std::has_single_bit(outputs.span_bytes) && u64{outputs.span_bytes} * grid.threads >= message(launch, 0, tree, 0).size());
+      EXPECT_TRUE(std::has_single_bit(outputs.span_bytes) &&
+                  u64{outputs.span_bytes} * grid.threads >= message(launch, 0, tree, 0).size());
       for (u64 block = 0; block < grid.blocks; ++block)
-        std::copy_n(leaf(launch, 0, tree, block).data(), size_, outputs.output + tree * outputs.tree_stride + block * size_);
+        std::copy_n(leaf(launch, 0, tree, block).data(), size_,
+                    outputs.output + tree * outputs.tree_stride + block * size_);
     } else {
       run_absorb(launch, *static_cast<const detail::AbsorbJob*>(job), tree);
     }

@@ -25,7 +25,9 @@ class GpuBackend final : public Backend {
     gpu::build_async(plan, sources, nodes, scratch, stream_);
   }
 
-  void overwrite(Buffer memory, ByteView start) override { gpu::copy_async(memory.data(), start.data(), start.size(), stream_); }
+  void overwrite(Buffer memory, ByteView start) override {
+    gpu::copy_async(memory.data(), start.data(), start.size(), stream_);
+  }
 
   void absorb(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes) override {
     gpu::absorb_async(batches, batch, states, nodes, stream_);
@@ -40,7 +42,8 @@ class GpuBackend final : public Backend {
     gpu::open_async(plan, sources, nodes, queries, openings, stream_);
   }
 
-  Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions, u64 tree) override {
+  Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> positions,
+              u64 tree) override {
     return gpu::prove(plan, sources, nodes, positions, stream_, tree);
   }
 

@@ -80,7 +80,9 @@ Matrix random_cells(Random& random, u64 rows, u64 row_bytes) {
 
 bool needs_power_of_two(const Scheme& scheme) { return preset(scheme.format).counts == Counts::power_of_two_from_two; }
 
-u64 element_bytes(const Scheme& scheme) { return std::max<u64>(preset(scheme.format).element_bytes, scheme.hash.info().element_bytes); }
+u64 element_bytes(const Scheme& scheme) {
+  return std::max<u64>(preset(scheme.format).element_bytes, scheme.hash.info().element_bytes);
+}
 
 u64 random_width(Random& random, const Scheme& scheme) {
   if (scheme.prehashed) return scheme.digest_bytes();
@@ -202,9 +204,9 @@ Oracle Sample::oracle(u64 tree) const {
 }
 
 std::string Sample::describe() const {
-  std::string text = concat(scheme.rules().name, " ", scheme.hash.info().name, scheme.hash.mask ? " masked" : "", scheme.prehashed ? " prehashed" : "",
-                            scheme.sorted_pairs ? " sorted" : "", " cap ", scheme.cap_height, " dropped ",
-                            options.dropped_layers, " trees ", options.trees);
+  std::string text = concat(scheme.rules().name, " ", scheme.hash.info().name, scheme.hash.mask ? " masked" : "",
+                            scheme.prehashed ? " prehashed" : "", scheme.sorted_pairs ? " sorted" : "", " cap ",
+                            scheme.cap_height, " dropped ", options.dropped_layers, " trees ", options.trees);
   for (const Stored& matrix : matrices)
     text += concat(", ", matrix.view.rows, "x", matrix.view.columns, "x", matrix.view.element_bytes);
   return text;
@@ -224,8 +226,10 @@ std::vector<Scheme> every_scheme() {
                                  Scheme::plain(Hash::blake3_192).with_prehashed_leaves(),
                                  Scheme::plain(Hash::keccak256).with_sorted_pairs().with_prehashed_leaves(),
                                  Scheme::winterfell(Hash::blake3, 16), Scheme::winterfell(Hash::blake3_192, 24),
-                                 Scheme::winterfell(Hash::sha3_256, 8), Scheme::plain(HashFunction(Hash::keccak256).masked(Mask::first(20))),
- Scheme::plain(HashFunction(Hash::blake2s_256).masked(Mask::last(31))), Scheme::plain(keyed.masked(Mask::last(17)))});
+                                 Scheme::winterfell(Hash::sha3_256, 8),
+                                 Scheme::plain(HashFunction(Hash::keccak256).masked(Mask::first(20))),
+                                 Scheme::plain(HashFunction(Hash::blake2s_256).masked(Mask::last(31))),
+                                 Scheme::plain(keyed.masked(Mask::last(17)))});
   return schemes;
 }
 
@@ -246,8 +250,7 @@ Sample random_sample(Random& random, u64 most_leaves) {
     if (scheme.format != format) continue;
     u64 leaves = 1 + random.below(1 + (most_leaves >> random.below(6)));
     if (needs_power_of_two(scheme) || random.one_in(2)) leaves = std::bit_floor(leaves);
-    if (scheme.rules().takes_cap && random.one_in(3))
-      scheme.cap_height = static_cast<unsigned>(random.below(5));
+    if (scheme.rules().takes_cap && random.one_in(3)) scheme.cap_height = static_cast<unsigned>(random.below(5));
     if (scheme.partition_bytes > 0) scheme.partition_bytes = random.pick<u64>({7, 8, 24, 64, 136, 1100});
     if (format == Format::stwo && random.one_in(3)) scheme.lift = ceil_log2(leaves) + random.below(3);
     if (format != Format::openzeppelin && random.one_in(2))

@@ -13,9 +13,8 @@ using Bare = std::remove_cv_t<std::remove_reference_t<T>>;
 template <class Range, class = void>
 inline constexpr bool is_contiguous = false;
 template <class Range>
-inline constexpr bool
-    is_contiguous<Range, std::void_t<decltype(std::declval<Range&>().data()), decltype(std::declval<Range&>().size())>> =
-        true;
+inline constexpr bool is_contiguous<
+    Range, std::void_t<decltype(std::declval<Range&>().data()), decltype(std::declval<Range&>().size())>> = true;
 
 template <class Range>
 using IfContiguous = std::enable_if_t<is_contiguous<Range>, int>;
@@ -44,8 +43,8 @@ constexpr bool is_view() {
 
 /// Whether equal values of T are equal bytes. They are not if it holds pointers or padding.
 template <class T>
-inline constexpr bool is_plain_data = std::is_arithmetic_v<T> || (std::has_unique_object_representations_v<T> &&
-                                                                   !std::is_pointer_v<T> && !is_view<T>());
+inline constexpr bool is_plain_data =
+    std::is_arithmetic_v<T> || (std::has_unique_object_representations_v<T> && !std::is_pointer_v<T> && !is_view<T>());
 
 /// Storage that says, by a member `Untyped`, that its bytes stand for elements of any type.
 template <class Range, class = void>

@@ -48,7 +48,8 @@ concept Resumable =
 
 /// One class declares both roles and this member, which is a shortcut for them.
 template <class H, class Member>
-concept ShortcutOfRoles = std::same_as<LeafOwner<H>, NodeOwner<H>> && std::same_as<LeafOwner<H>, decltype(owner_of(Member{}))>;
+concept ShortcutOfRoles =
+    std::same_as<LeafOwner<H>, NodeOwner<H>> && std::same_as<LeafOwner<H>, decltype(owner_of(Member{}))>;
 template <class H>
 concept HasFastDoubles = ShortcutOfRoles<H, decltype(&H::on_fast_doubles)>;
 
@@ -244,7 +245,8 @@ class Roles {
     const auto children = hash::join<size>(left, right);
     Array<Word, size> tagged;
     MERKLIZE_UNROLL
-    for (unsigned i = 0; i < size; ++i) tagged[i] = children[i] << 8 | (i == 0 ? Word(1) : children[(i - 1) % size] >> 24);
+    for (unsigned i = 0; i < size; ++i)
+      tagged[i] = children[i] << 8 | (i == 0 ? Word(1) : children[(i - 1) % size] >> 24);
     return hash::output_of_words<1 + 2 * digest_bytes>(ordinary(), tagged).digest();
   }
 

@@ -50,7 +50,9 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
     return {chain, bytes};
   }
 
-  [[nodiscard]] MERKLIZE_INLINE static auto for_busy_warps() { return Blake2<Scalar, Rounds, Sums::fewest_conflicts>(); }
+  [[nodiscard]] MERKLIZE_INLINE static auto for_busy_warps() {
+    return Blake2<Scalar, Rounds, Sums::fewest_conflicts>();
+  }
 
   // The parts of a compression, for callers that spread one over several threads.
   static constexpr unsigned rounds = Rounds;

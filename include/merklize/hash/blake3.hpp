@@ -70,7 +70,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   /// Ends a chunk.
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Output<Word> absorb_last(const State<Word>& state, const Array<Word, 16>& block,
-                                                    u32 bytes) const {
+                                                         u32 bytes) const {
     return {{state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, bytes};
   }
 
@@ -83,7 +83,8 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   /// The chain of one chunk, which begins with the digest if the chunk is the whole message. It takes a single copy of
   /// the compression, so that a kernel's leaves and parents fit in the instruction cache together.
   template <class Word, class Reader>
-  [[nodiscard]] MERKLIZE_INLINE Chain<Word> chunk_chain(u64 chunk, Reader& read, u32 length, bool is_root = false) const {
+  [[nodiscard]] MERKLIZE_INLINE Chain<Word> chunk_chain(u64 chunk, Reader& read, u32 length,
+                                                        bool is_root = false) const {
     State<Word> state = start<Word>(chunk);
     MERKLIZE_KEEP_LOOP
     for (;; length -= 64) {
@@ -98,7 +99,8 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
 
   /// The same for the parent of two subtrees.
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE Chain<Word> join_chains(const Chain<Word>& left, const Chain<Word>& right, bool is_root) const {
+  [[nodiscard]] MERKLIZE_INLINE Chain<Word> join_chains(const Chain<Word>& left, const Chain<Word>& right,
+                                                        bool is_root) const {
     Output<Word> output = parent(left, right);
     if (is_root) output.state.flags |= root;
     return output.chain();

@@ -17,7 +17,8 @@
 //   saved_bytes(leaf_bytes)      what `resume` keeps for a leaf between two batches of columns
 //   resume<Word>(store, read, done, length, is_last)
 //                                takes a leaf on from `done` bytes through `length` more, which are whole blocks unless
-//                                they are the last. It calls `store.load(offset, words)` and `store.save(offset, words)`.
+//                                they are the last. It calls `store.load(offset, words)` and `store.save(offset,
+//                                words)`.
 #pragma once
 
 #include <concepts>
@@ -78,9 +79,8 @@ template <class H>
 concept IsSmallValue = std::default_initializable<H> && std::is_trivially_copyable_v<H> && sizeof(H) <= 128;
 
 template <class H>
-concept TreeHash =
-    HasScalar<H> && HasBlockBytes<H> && HasDigestBytes<H> && HasBindsLength<H> && HasElementBytes<H> && HasCost<H> &&
-    HasLeaf<H> && HasNode<H> && HasFinish<H> && HasIsCanonical<H> && IsSmallValue<H>;
+concept TreeHash = HasScalar<H> && HasBlockBytes<H> && HasDigestBytes<H> && HasBindsLength<H> && HasElementBytes<H> &&
+                   HasCost<H> && HasLeaf<H> && HasNode<H> && HasFinish<H> && HasIsCanonical<H> && IsSmallValue<H>;
 
 /// Fails to compile, and names what H lacks, unless it is a tree hash.
 template <class H>

@@ -35,7 +35,7 @@ class Sha256 : public OrdinaryHash<Sha256, u32, 64, 32> {
 
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE FixedOutput<Digest<Word>> absorb_last(State<Word> state, Block<Word> block,
-                                                                 u32 bytes) const {
+                                                                      u32 bytes) const {
     xor_byte<u32>(block, bytes, 0x80);
     block = swapped(block);
     const u64 bits = 8 * (state.bytes + bytes);

@@ -19,7 +19,8 @@ __device__ __forceinline__ void order_by_length(const AnyRows& rows, const TileJ
   const auto count_in = [&](u32 slot) {
     const u32 blocks = static_cast<u32>(offsets[slot + 1] - offsets[slot]) / block_bytes;
     // Past half of the classes, each takes twice the lengths of the one before.
-    const u32 kind = blocks < length_classes / 2 ? blocks : smaller(length_classes / 2 + 27 - __clz(blocks), length_classes - 1);
+    const u32 kind =
+        blocks < length_classes / 2 ? blocks : smaller(length_classes / 2 + 27 - __clz(blocks), length_classes - 1);
     return atomicAdd(&counts[kind], 1);
   };
   if (threadIdx.x < length_classes) counts[threadIdx.x] = 0;
@@ -95,8 +96,8 @@ __device__ __forceinline__ Digest read_digest(const Segment& segment, u64 tree, 
   } else {
     MERKLIZE_KEEP_LOOP
     for (u32 number = 0, filled = 0; filled < sizeof words; ++number, filled += segment.run_bytes) {
-      load_slowly(words, filled, filled + segment.run_bytes, segment, locate_run(segment, tree, index, number).offset, 0,
-                  segment.unit > 0);
+      load_slowly(words, filled, filled + segment.run_bytes, segment, locate_run(segment, tree, index, number).offset,
+                  0, segment.unit > 0);
     }
     if (segment.unit > 0) encode(segment.encoding, words, 0, sizeof words);
   }

@@ -189,20 +189,20 @@ struct SealJob {
 
 /// Each kernel takes the hash, a job, and then any rows.
 enum class Kernel : u8 {
-  digest_tiles,  ///< TileJob
-  row_tiles,     ///< TileJob, PlainRows
-  column_tiles,  ///< TileJob, PlainRows
-  word_tiles,    ///< TileJob, AnyRows
-  any_tiles,     ///< TileJob, AnyRows
+  digest_tiles,      ///< TileJob
+  row_tiles,         ///< TileJob, PlainRows
+  column_tiles,      ///< TileJob, PlainRows
+  word_tiles,        ///< TileJob, AnyRows
+  any_tiles,         ///< TileJob, AnyRows
   word_piece_tiles,  ///< TileJob, AnyRows
   any_piece_tiles,   ///< TileJob, AnyRows
-  summit,        ///< SummitJob
-  absorb_words,  ///< AbsorbJob, AnyRows
-  absorb_any,    ///< AbsorbJob, AnyRows
-  extend_rows,   ///< RowsJob, AnyRows
-  rows_ahead,    ///< AheadJob, AnyRows
-  long_rows,     ///< RowsJob, AnyRows
-  seal,          ///< SealJob
+  summit,            ///< SummitJob
+  absorb_words,      ///< AbsorbJob, AnyRows
+  absorb_any,        ///< AbsorbJob, AnyRows
+  extend_rows,       ///< RowsJob, AnyRows
+  rows_ahead,        ///< AheadJob, AnyRows
+  long_rows,         ///< RowsJob, AnyRows
+  seal,              ///< SealJob
 };
 inline constexpr unsigned kernel_count = static_cast<unsigned>(Kernel::seal) + 1;
 

@@ -38,7 +38,9 @@ class PlainLeaves : public NoRows {
   template <class H>
   [[nodiscard]] __device__ __forceinline__ auto digest(const H& hash, u32 /*step*/, u64 tree, u64 index) const {
     PlainReader<ByColumns> read{
-        {}, rows_, rows_.data + (static_cast<i64>(tree) * rows_.tree_stride + static_cast<i64>(index) * rows_.row_stride)};
+        {},
+        rows_,
+        rows_.data + (static_cast<i64>(tree) * rows_.tree_stride + static_cast<i64>(index) * rows_.row_stride)};
     return hash.leaf(read, rows_.bytes);
   }
 

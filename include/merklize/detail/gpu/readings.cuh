@@ -24,7 +24,8 @@ __device__ __forceinline__ void fill_word_table(AddressPair* table, const AnyRow
     const Segment& segment = rows.segments[i];
     // Threads follow the table's words, and not the segment's, so that narrow matrices do not all fall to one warp.
     MERKLIZE_KEEP_LOOP
-    for (u32 word = (threadIdx.x - segment.first_word) & (blockDim.x - 1); word < segment.table_words; word += blockDim.x)
+    for (u32 word = (threadIdx.x - segment.first_word) & (blockDim.x - 1); word < segment.table_words;
+         word += blockDim.x)
       addresses[segment.first_word + word] = word_address(segment, tree, word);
   }
   __syncthreads();

@@ -43,7 +43,8 @@ class RowsAhead {
         table_(reinterpret_cast<AddressPair*>(dynamic_shared_memory() + chain_bytes_of(layer))),
         first_(block * layer.rows_per_block),
         output_(layer.output + tree * layer.tree_stride) {
-    fill_word_table(table_, rows, layer.message.first_segment, layer.message.first_segment + layer.message.segments, tree);
+    fill_word_table(table_, rows, layer.message.first_segment, layer.message.first_segment + layer.message.segments,
+                    tree);
   }
 
   __device__ __forceinline__ void hash() const {
@@ -64,7 +65,9 @@ class RowsAhead {
     return {&rows_.segments[0], layer_.message, table_, smaller(first_ + row, layer_.count - 1)};
   }
 
-  [[nodiscard]] __device__ __forceinline__ u8* place(u32 row) const { return output_ + u64{first_ + row} * H::digest_bytes; }
+  [[nodiscard]] __device__ __forceinline__ u8* place(u32 row) const {
+    return output_ + u64{first_ + row} * H::digest_bytes;
+  }
 
   __device__ __forceinline__ void hash_by_teams() const {
     const OwnTeam<H> team(hash_);
@@ -74,14 +77,17 @@ class RowsAhead {
     if (first_ + row < layer_.count) team.store(place(row), digest);
   }
 
-  /// A thread keeps to one row, and takes every so many of its chunks. Subtrees are then joined where the left one lies.
+  /// A thread keeps to one row, and takes every so many of its chunks. Subtrees are then joined where the left one
+  /// lies.
   __device__ __forceinline__ void hash_by_chunks() const {
     const auto& hash = hash_.ordinary();
     constexpr u32 chunk_bytes = H::Type::Ordinary::chunk_bytes;
     const u32 row = threadIdx.x & (layer_.rows_per_block - 1);
     const u32 mine = threadIdx.x / layer_.rows_per_block;
     const u32 sharers = tile_threads / layer_.rows_per_block;
-    const auto chain_of = [&](u32 chunk) { return dynamic_shared_memory() + (chunk * layer_.rows_per_block + row) * sizeof(Chain); };
+    const auto chain_of = [&](u32 chunk) {
+      return dynamic_shared_memory() + (chunk * layer_.rows_per_block + row) * sizeof(Chain);
+    };
     MERKLIZE_KEEP_LOOP
     for (u32 chunk = mine; chunk < layer_.chunks; chunk += sharers) {
       WordReader words = reader(row);
@@ -96,9 +102,11 @@ class RowsAhead {
       const bool is_root = 2 * span >= layer_.chunks;
       MERKLIZE_KEEP_LOOP
       for (u32 left = 2 * span * mine; left + span < layer_.chunks; left += 2 * span * sharers) {
-        const Chain joined = hash.join_chains(load_words<Chain>(chain_of(left)), load_words<Chain>(chain_of(left + span)), is_root);
+        const Chain joined =
+            hash.join_chains(load_words<Chain>(chain_of(left)), load_words<Chain>(chain_of(left + span)), is_root);
         store_words(chain_of(left), joined);
-        if (is_root && first_ + row < layer_.count) store_words(place(row), hash_.finish(hash::slice<0, H::digest_bytes / 4>(joined)));
+        if (is_root && first_ + row < layer_.count)
+          store_words(place(row), hash_.finish(hash::slice<0, H::digest_bytes / 4>(joined)));
       }
     }
   }
@@ -113,11 +121,14 @@ class RowsAhead {
 
 /// A team needs every register that it can have, or ptxas waits for each shuffle in turn.
 template <class H>
-inline constexpr unsigned least_resident_row_blocks = HasOwnTeam<H> ? 1 : sizeof(typename H::Scalar) == 4 ? 5 : 3;
+inline constexpr unsigned least_resident_row_blocks = HasOwnTeam<H>                     ? 1
+                                                      : sizeof(typename H::Scalar) == 4 ? 5
+                                                                                        : 3;
 
 template <class H>
 __global__ void __launch_bounds__(tile_threads, least_resident_row_blocks<H>)
-    hash_rows_ahead(const __grid_constant__ H hash, const __grid_constant__ AheadJob job, const __grid_constant__ AnyRows rows) {
+    hash_rows_ahead(const __grid_constant__ H hash, const __grid_constant__ AheadJob job,
+                    const __grid_constant__ AnyRows rows) {
   await_earlier_kernels();
   const u64 tree = tree_of_block();
   if (tree >= job.trees) return;

@@ -24,14 +24,17 @@ struct Solo {
 
 /// The hash has a team of its own, and nothing follows its roles: no other `finish`, and no mask.
 template <class H, class Type = typename H::Type>
-concept HasOwnTeam = ShortcutOfRoles<Type, decltype(&Type::team)> && std::same_as<FinishOwner<Type>, NodeOwner<Type>> && !Type::binds_length;
+concept HasOwnTeam = ShortcutOfRoles<Type, decltype(&Type::team)> && std::same_as<FinishOwner<Type>, NodeOwner<Type>> &&
+                     !Type::binds_length;
 
 template <class H>
 struct OwnTeam : Bare<decltype(std::declval<H>().variant())>::Team {
   __device__ __forceinline__ explicit OwnTeam(const H& /*hash*/) {}
 
   /// As a quad does, it hashes whatever lies in the place of a missing right child.
-  [[nodiscard]] __device__ __forceinline__ auto parent(const u8* pair, bool /*has_right*/) const { return this->node(pair); }
+  [[nodiscard]] __device__ __forceinline__ auto parent(const u8* pair, bool /*has_right*/) const {
+    return this->node(pair);
+  }
 };
 
 template <class H>

@@ -29,7 +29,8 @@ class NeighbourWalk {
   __device__ NeighbourWalk(const TileJob& job, u32 tree) {
     const u64 index = u64{blockIdx.x} * job.width + threadIdx.x;
     next_ = {index, job.input + (i64{tree} * job.input_tree_stride + index * 2 * H::digest_bytes),
-             held(tree * job.tree_stride + threadIdx.x * H::digest_bytes), 0, held(shared_offset(H::digest_bytes, threadIdx.x))};
+             held(tree * job.tree_stride + threadIdx.x * H::digest_bytes), 0,
+             held(shared_offset(H::digest_bytes, threadIdx.x))};
   }
 
   [[nodiscard]] __device__ static bool is_last() { return blockIdx.x + 1 == gridDim.x; }
@@ -52,8 +53,8 @@ class NeighbourWalk {
   Spot next_;
 };
 
-/// A source of rows is made from the kernel's last argument. It has these members, and `digest(hash, step, tree, index)`
-/// if it has leaves.
+/// A source of rows is made from the kernel's last argument. It has these members, and `digest(hash, step, tree,
+/// index)` if it has leaves.
 struct NoRows {
   struct Argument {};
   static constexpr bool has_leaves = false;
@@ -63,7 +64,9 @@ struct NoRows {
   __device__ explicit NoRows(const Argument& /*argument*/ = {}) {}
 
   /// The whole block calls it first. It says whether the block has a tile.
-  [[nodiscard]] __device__ static bool prepare(const TileJob& /*job*/, u32 /*tree*/, u32 /*block_bytes*/) { return true; }
+  [[nodiscard]] __device__ static bool prepare(const TileJob& /*job*/, u32 /*tree*/, u32 /*block_bytes*/) {
+    return true;
+  }
 
   template <class H>
   [[nodiscard]] __device__ static NeighbourWalk<H> walk(const TileJob& job, u32 tree) {

@@ -28,7 +28,8 @@ struct Sponge {
 
   /// As hash/contract.hpp has it. The state is saved as canonical words, so any arithmetic can go on from it.
   template <unsigned Rate, ShortGroup Short, class Store, class Reader>
-  MERKLIZE_INLINE static Digest resume(const Holder& holder, Store& store, Reader& read, u32 done, u32 length, bool is_last) {
+  MERKLIZE_INLINE static Digest resume(const Holder& holder, Store& store, Reader& read, u32 done, u32 length,
+                                       bool is_last) {
     Array<Word, size> words{};
     if (done > 0) store.load(0, words);
     MERKLIZE_UNROLL
@@ -50,8 +51,8 @@ struct Sponge {
 
  private:
   template <unsigned Rate, ShortGroup Short, class Reader>
-  MERKLIZE_INLINE static void absorb(const Holder& holder, Array<Word, size>& words, Reader& read, u32 length, bool has_more,
-                                     bool ends_row) {
+  MERKLIZE_INLINE static void absorb(const Holder& holder, Array<Word, size>& words, Reader& read, u32 length,
+                                     bool has_more, bool ends_row) {
     constexpr unsigned rate = Rate / Holder::threads;
     constexpr bool keeps = Short == ShortGroup::keeps;
     MERKLIZE_KEEP_LOOP

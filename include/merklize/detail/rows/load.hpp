@@ -170,7 +170,7 @@ MERKLIZE_INLINE void load_slowly(Array<u32, Size>& words, u32 first, u32 end, co
   MERKLIZE_KEEP_LOOP
   for (u32 next = first; next < end; next += step, at += step) {
     staged[next / 4] |= by_words ? load_aligned<4>(address_in_run(segment, run_offset, at, 4))[0]
-                                  : u32{encoded_byte(segment, run_offset, at)} << (8 * (next % 4));
+                                 : u32{encoded_byte(segment, run_offset, at)} << (8 * (next % 4));
   }
   MERKLIZE_UNROLL
   for (unsigned i = 0; i < Size; ++i) words[i] |= staged[i];

@@ -69,7 +69,8 @@ class MessageReader {
       load_strided(words, first, end, from(at_ / 4 * segment.column_stride), segment.column_stride);
     } else if (access == Access::table_words) {
       const i64 column = (i64{at_} - first) / 4;
-      load_units<4>(words, first, end, [&](unsigned word) { return column_table(segment)[column + word] + run_.offset; });
+      load_units<4>(words, first, end,
+                    [&](unsigned word) { return column_table(segment)[column + word] + run_.offset; });
     } else {
       load_slowly(words, first, end, segment, run_.offset, at_, access == Access::any_words);
       if (access == Access::any_bytes) return;

@@ -41,8 +41,8 @@ struct Segment {
   i64 tree_stride = 0;
   u32 run_bytes = 0;
   u32 missing_bytes = 0;
-  /// Where its words begin in a kernel's table of addresses, how many they are, and where its group's end. A group is neighbouring
-  /// segments that one offset from those addresses serves.
+  /// Where its words begin in a kernel's table of addresses, how many they are, and where its group's end. A group is
+  /// neighbouring segments that one offset from those addresses serves.
   u16 first_word = 0;
   u16 table_words = 0;
   u16 group_end = 0;
