@@ -102,6 +102,7 @@ Cases layouts(const HashFunction& hash, unsigned log_leaves) {
   add("table-of-8", {table_of(n, 256, 8)});
   add("reversed-rows", {rows_of(n, 256).bit_reversed()});
   add("reversed-columns", {columns_of(n, 256).bit_reversed()});
+  add("interleaved-columns", {columns_of(n, 256).interleaved(16)});
   add("16-rows-a-leaf", {columns_of(16 * n, 16).rows_per_leaf(16)});
   add("2-rows-a-leaf", {columns_of(2 * n, 128).rows_per_leaf(2)});
   add("4-rows-by-column", {columns_of(4 * n, 64).rows_per_leaf(4, Joined::by_column)});
@@ -187,9 +188,12 @@ void add_poseidon2(Cases& cases) {
   for (const Hash hash : {Hash::poseidon2_babybear_24, Hash::poseidon2_koalabear, Hash::poseidon2_koalabear_24})
     cases.insert(cases.end(), {digests(hash, 24), columns(hash, 22, 256)});
   const Hash hash = Hash::poseidon2_babybear;
-  cases.insert(cases.end(),
-               {rows(hash, 22, 256), zkvm_chips(hash), in_batches(columns(hash, 20, 1024), 8),
-                through(Interface::tree, columns(hash, 22, 256)), through(Interface::c, columns(hash, 16, 256))});
+  cases.insert(
+      cases.end(),
+      {rows(hash, 22, 256),
+       make_case(scheme_for(hash), "layout/interleaved-columns/2^22", {columns_of(two_to(22), 256).interleaved(16)}),
+       zkvm_chips(hash), in_batches(columns(hash, 20, 1024), 8), through(Interface::tree, columns(hash, 22, 256)),
+       through(Interface::c, columns(hash, 16, 256))});
 }
 
 }  // namespace

@@ -148,7 +148,10 @@ TEST_P(CApi, BuildsOpensAndVerifiesLikeCpp) {
       });
     };
     const bool mixes_joins = joins(Joined::by_row) && joins(Joined::by_column);
-    if (sample.matrices[0].view.layout != Layout::ragged && !mixes_joins) expect_like_cpp(sample);
+    const bool mixes_stripes = std::ranges::any_of(sample.matrices, [&](const Stored& matrix) {
+      return matrix.view.log_stripes != sample.matrices[0].view.log_stripes;
+    });
+    if (sample.matrices[0].view.layout != Layout::ragged && !mixes_joins && !mixes_stripes) expect_like_cpp(sample);
   }
 }
 

@@ -34,7 +34,7 @@ bool allows_words(const detail::LeafRule& rule, u32 words) {
 
 bool share_an_offset(const Segment& a, const Segment& b) {
   return a.leaf_stride == b.leaf_stride && a.lift == b.lift && a.is_bit_reversed == b.is_bit_reversed &&
-         a.encoding == b.encoding;
+         a.log_stripes == b.log_stripes && a.encoding == b.encoding;
 }
 
 /// From the last segment back, so that each knows the rest of its group.

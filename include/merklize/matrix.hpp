@@ -50,6 +50,7 @@ struct Matrix {
   Encoding encoding = Encoding::raw;
   u8 log_rows_per_leaf = 0;
   bool is_bit_reversed = false;
+  u8 log_stripes = 0;
   Joined joined = Joined::by_row;
   /// Whether a row or column stride of zero is meant. Otherwise it is refused as forgotten.
   bool is_broadcast = false;
@@ -99,7 +100,10 @@ struct Matrix {
 
   /// Takes row r from where the reversal of r's bits points. The height must be a power of two.
   [[nodiscard]] Matrix bit_reversed() const;
-  /// Joins each `count` rows, after any bit reversal, into one leaf. It is a power of two that divides the height.
+  /// Cuts the rows into `count` equal stripes, a power of two, and takes a row of each in turn, as OpenVM does: row
+  /// q * count + j is stored row q + j * rows / count. A leaf may have one row, or one of each stripe.
+  [[nodiscard]] Matrix interleaved(u64 count) const;
+  /// Joins each `count` rows, after any reordering, into one leaf. It is a power of two that divides the height.
   [[nodiscard]] Matrix rows_per_leaf(u64 count, Joined order = Joined::by_row) const;
   [[nodiscard]] Matrix encoded_as(Encoding kind) const;
   /// For a plan of many trees: the distance in elements from each tree's cells to the next one's.

@@ -108,7 +108,10 @@ enum {
   /* 1: the several rows of a leaf are taken column by column. */
   MERKLIZE_JOIN_BY_COLUMN = 7,
   /* 1: the plan is for one shard of a tree, with no seal and no cap. */
-  MERKLIZE_SHARD = 8
+  MERKLIZE_SHARD = 8,
+  /* Each matrix is this many stripes of rows, which give a row in turn: row q * n + j is stored row q + j * rows / n.
+   */
+  MERKLIZE_INTERLEAVED = 9
 };
 enum { MERKLIZE_AS_GIVEN = 1, MERKLIZE_BY_DIGEST = 2 };
 

@@ -66,7 +66,7 @@ Shape to_shape(const merklize_shape* matrices, std::size_t count) {
   return shape;
 }
 
-Sources to_sources(const merklize_matrix* matrices, std::size_t count, Joined joined) {
+Sources to_sources(const merklize_matrix* matrices, std::size_t count, RowOrder order) {
   std::vector<Matrix> views;
   for (const merklize_matrix& from : given(matrices, count, "the list of sources")) {
     if (from.encoding > MERKLIZE_BIG_ENDIAN) refuse("there is no encoding ", from.encoding);
@@ -80,13 +80,13 @@ Sources to_sources(const merklize_matrix* matrices, std::size_t count, Joined jo
                         .layout = from.is_column_table != 0 ? Layout::column_table : Layout::strided,
                         .encoding = static_cast<Encoding>(from.encoding),
                         .is_bit_reversed = from.is_bit_reversed != 0};
-    views.push_back(matrix.rows_per_leaf(std::max(from.rows_per_leaf, 1U), joined));
+    views.push_back(matrix.interleaved(order.stripes).rows_per_leaf(std::max(from.rows_per_leaf, 1U), order.joined));
   }
   return views;
 }
 
 Sources to_sources(const merklize_matrix* matrices, const merklize_plan& plan) {
-  return to_sources(matrices, matrices == nullptr ? 0 : plan.plan.shape().size(), plan.joined);
+  return to_sources(matrices, matrices == nullptr ? 0 : plan.plan.shape().size(), plan.row_order);
 }
 
 ByteView to_host_bytes(const void* data, u64 bytes, std::string_view what) {

@@ -6,23 +6,31 @@
 #include "c/status.hpp"
 #include "merklize/batches.hpp"
 
+namespace merklize::c {
+/// What the options add to each merklize_matrix.
+struct RowOrder {
+  Joined joined = Joined::by_row;
+  u64 stripes = 1;
+};
+}  // namespace merklize::c
+
 // NOLINTBEGIN(readability-identifier-naming): these are C's names
 struct merklize_options {
   merklize::PlanOptions plan;
   std::optional<merklize::Mask> mask;
   merklize::LeafOrder order = merklize::LeafOrder::unstated;
-  merklize::Joined joined = merklize::Joined::by_row;
+  merklize::c::RowOrder row_order;
   bool is_shard = false;
 };
 
 struct merklize_plan {
   merklize::Plan plan;
-  merklize::Joined joined;
+  merklize::c::RowOrder row_order;
 };
 
 struct merklize_batches {
   merklize::ColumnBatches batches;
-  merklize::Joined joined;
+  merklize::c::RowOrder row_order;
 };
 
 struct merklize_proof {
@@ -38,7 +46,7 @@ HashFunction to_function(const char* name, const u8* key, const merklize_options
                          Hash otherwise = Hash::blake3);
 Scheme to_scheme(const merklize_scheme& scheme, const merklize_options& options);
 Shape to_shape(const merklize_shape* matrices, std::size_t count);
-Sources to_sources(const merklize_matrix* matrices, std::size_t count, Joined joined);
+Sources to_sources(const merklize_matrix* matrices, std::size_t count, RowOrder order);
 /// None for a null pointer.
 Sources to_sources(const merklize_matrix* matrices, const merklize_plan& plan);
 

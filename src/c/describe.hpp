@@ -25,7 +25,7 @@ inline merklize_matrix describe(const Matrix& matrix) {
           matrix.layout == Layout::column_table ? 1U : 0U};
 }
 
-/// The scheme must outlive it. All the sources join their rows in one way.
+/// The scheme must outlive it. All the sources join and interleave their rows in one way.
 struct Description {
   Description(const Scheme& rules, const Sources& matrices, const PlanOptions& plan = {})
       // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the names are literals, so they end in a zero
@@ -53,6 +53,7 @@ struct Description {
     for (const Matrix& matrix : matrices) {
       if (matrix.joined == Joined::by_column && matrix.log_rows_per_leaf > 0)
         merklize_options_set(made, MERKLIZE_JOIN_BY_COLUMN, 1);
+      if (matrix.log_stripes > 0) merklize_options_set(made, MERKLIZE_INTERLEAVED, u64{1} << matrix.log_stripes);
       shape.push_back({matrix.shape().rows, matrix.shape().row_bytes});
       sources.push_back(describe(matrix));
     }

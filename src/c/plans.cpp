@@ -40,8 +40,11 @@ merklize_status merklize_options_set(merklize_options* options, uint32_t option,
         set.order = within(MERKLIZE_AS_GIVEN, MERKLIZE_BY_DIGEST) == MERKLIZE_AS_GIVEN ? LeafOrder::as_given
                                                                                        : LeafOrder::by_digest;
         break;
+      case MERKLIZE_INTERLEAVED:
+        set.row_order.stripes = value;
+        break;
       case MERKLIZE_JOIN_BY_COLUMN:
-        set.joined = within(0, 1) == 1 ? Joined::by_column : Joined::by_row;
+        set.row_order.joined = within(0, 1) == 1 ? Joined::by_column : Joined::by_row;
         break;
       case MERKLIZE_SHARD:
         set.is_shard = within(0, 1) == 1;
@@ -78,7 +81,7 @@ merklize_status merklize_plan_create_with(const merklize_scheme* scheme, const m
                                                .tree_bytes = made.tree_bytes(),
                                                .row_bytes = made.row_bytes(),
                                                .path_bytes = made.path_bytes()};
-    *plan = new merklize_plan{std::move(made), set.joined};
+    *plan = new merklize_plan{std::move(made), set.row_order};
   });
 }
 

@@ -9,7 +9,7 @@ namespace merklize {
 namespace {
 
 void check_irregular(const Matrix& matrix) {
-  if (matrix.is_bit_reversed || matrix.log_rows_per_leaf > 0 || matrix.element_bytes != 1) {
+  if (matrix.is_bit_reversed || matrix.log_stripes > 0 || matrix.log_rows_per_leaf > 0 || matrix.element_bytes != 1) {
     refuse("rows of differing lengths are bytes, and cannot be reordered or joined");
   }
   if (matrix.layout == Layout::column_table) refuse("a column table cannot have a short last row");
@@ -37,6 +37,17 @@ void check_strides(const Matrix& matrix) {
     refuse("a matrix of ", matrix.columns, " columns needs a column_stride");
 }
 
+void check_order(const Matrix& matrix) {
+  if (matrix.is_bit_reversed && !std::has_single_bit(matrix.rows))
+    refuse("bit reversal needs a power of two of rows, not ", matrix.rows);
+  if (matrix.log_stripes == 0) return;
+  if (matrix.is_bit_reversed) refuse("rows cannot be both interleaved and bit-reversed");
+  if (matrix.log_stripes > 62 || matrix.rows % (u64{1} << matrix.log_stripes) != 0)
+    refuse(matrix.rows, " rows do not divide into 2^", unsigned{matrix.log_stripes}, " stripes");
+  if (matrix.log_rows_per_leaf > 0 && matrix.log_rows_per_leaf != matrix.log_stripes)
+    refuse("a leaf of interleaved rows has one row, or one of each of the ", u64{1} << matrix.log_stripes, " stripes");
+}
+
 }  // namespace
 
 Matrix Matrix::chunks(ConstBuffer bytes, u64 row_bytes) {
@@ -60,6 +71,13 @@ Matrix Matrix::ragged(ConstBuffer bytes, Memory<const u64> offsets) {
 Matrix Matrix::bit_reversed() const {
   Matrix matrix = *this;
   matrix.is_bit_reversed = true;
+  return matrix;
+}
+
+Matrix Matrix::interleaved(u64 count) const {
+  if (!std::has_single_bit(count)) refuse("the stripes to interleave must be a power of two, not ", count);
+  Matrix matrix = *this;
+  matrix.log_stripes = static_cast<u8>(std::countr_zero(count));
   return matrix;
 }
 
@@ -91,7 +109,7 @@ MatrixShape Matrix::shape() const {
   if (layout == Layout::ragged || missing_bytes > 0) check_irregular(*this);
   if (layout == Layout::ragged) return {rows, any_length};
   check_strides(*this);
-  if (is_bit_reversed && !std::has_single_bit(rows)) refuse("bit reversal needs a power of two of rows, not ", rows);
+  check_order(*this);
   if (log_rows_per_leaf > 30 || columns > (max_leaf_bytes / element_bytes) >> log_rows_per_leaf) {
     refuse("a leaf may have at most ", max_leaf_bytes, " bytes");
   }

@@ -61,7 +61,8 @@ Access access_of(const Segment& segment) {
 
 Form form_of(const Segment& segment) {
   if (segment.encoding != Encoding::raw || segment.log_runs > 0 || segment.lift > 0) return Form::other;
-  const bool is_even = segment.layout == Layout::strided && !segment.is_bit_reversed && segment.missing_bytes == 0;
+  const bool is_even = segment.layout == Layout::strided && !segment.is_bit_reversed && segment.log_stripes == 0 &&
+                       segment.missing_bytes == 0;
   if (segment.access == Access::line) {
     if (!is_even) return Form::loose_rows;
     return std::cmp_equal(segment.leaf_stride, segment.run_bytes) ? Form::packed_rows : Form::even_rows;
@@ -75,20 +76,22 @@ Form form_of(const Segment& segment) {
 Segment make_segment(const Matrix& matrix, u64 position, unsigned lift, u32 tag_bytes) {
   // A new field of Matrix does not compile until it is named here, since one that is missed gives a wrong root.
   const auto& [data, offsets, rows, columns, row_stride, column_stride, tree_stride, missing_bytes, element_bytes,
-               layout, encoding, log_rows, is_bit_reversed, joined, is_broadcast, extent] = matrix;
+               layout, encoding, log_rows, is_bit_reversed, log_stripes, joined, is_broadcast, extent] = matrix;
   const u64 leaves = rows >> log_rows;
-  // Reversed, the rows of a leaf lie as far apart as there are leaves.
+  // Reordered, the rows of a leaf lie as far apart as there are leaves.
+  const bool is_reordered = is_bit_reversed || log_stripes > 0;
   Segment segment{.data = static_cast<const u8*>(data),
                   .offsets = offsets,
                   .leaves = leaves,
                   .extent = extent,
-                  .leaf_stride = is_bit_reversed ? row_stride : row_stride * (i64{1} << log_rows),
-                  .row_stride = is_bit_reversed ? row_stride * static_cast<i64>(leaves) : row_stride,
+                  .leaf_stride = is_reordered ? row_stride : row_stride * (i64{1} << log_rows),
+                  .row_stride = is_reordered ? row_stride * static_cast<i64>(leaves) : row_stride,
                   .column_stride = column_stride,
                   .tree_stride = tree_stride,
                   .run_bytes = layout == Layout::ragged ? 0 : static_cast<u32>(columns * element_bytes),
                   .missing_bytes = missing_bytes,
                   .log_element = static_cast<u8>(std::countr_zero(element_bytes)),
+                  .log_stripes = log_rows == 0 ? log_stripes : u8{0},
                   .lift = static_cast<u8>(lift),
                   .is_bit_reversed = is_bit_reversed,
                   .layout = layout,

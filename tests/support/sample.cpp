@@ -48,7 +48,9 @@ Rows read_rows(const Stored& stored, u64 tree) {
       const bool by_row = view.joined == Joined::by_row;
       const u64 row = leaf * per_leaf + (by_row ? i / view.columns : i % per_leaf);
       const u64 column = by_row ? i % view.columns : i / per_leaf;
-      const u64 from = view.is_bit_reversed ? reversed(row, view.rows) : row;
+      const u64 stripes = u64{1} << view.log_stripes;
+      const u64 from =
+          view.is_bit_reversed ? reversed(row, view.rows) : row / stripes + row % stripes * (view.rows / stripes);
       const u64 start =
           view.layout == Layout::column_table ? stored.starts[column] : stored.starts[0] + column * view.column_stride;
       const u8* cell = &stored.memory[start + from * view.row_stride + tree * view.tree_stride];
@@ -67,6 +69,8 @@ Matrix random_cells(Random& random, u64 rows, u64 row_bytes) {
   view.rows = rows << view.log_rows_per_leaf;
   view.columns = row_bytes / view.element_bytes >> view.log_rows_per_leaf;
   view.is_bit_reversed = std::has_single_bit(view.rows) && random.one_in(3);
+  const u8 log_stripes = view.log_rows_per_leaf > 0 ? view.log_rows_per_leaf : random.pick<u8>({1, 2, 4});
+  if (!view.is_bit_reversed && view.rows % (1U << log_stripes) == 0 && random.one_in(4)) view.log_stripes = log_stripes;
   if (random.one_in(2)) view.joined = Joined::by_column;
   if (view.element_bytes > 1 && random.one_in(6)) {
     view.encoding = Encoding::big_endian;

@@ -40,6 +40,10 @@ MERKLIZE_INLINE bool is_good_query(const Queries& queries, std::size_t query, u6
 
 /// How many leaf strides from the start the rows of leaf `index` lie.
 MERKLIZE_INLINE u64 stored_leaf(const Segment& segment, u64 index) {
+  if (segment.log_stripes > 0) {
+    const u64 stripe = index & ((u64{1} << segment.log_stripes) - 1);
+    return (index >> segment.log_stripes) + stripe * (segment.leaves >> segment.log_stripes);
+  }
   return segment.is_bit_reversed ? reverse_bits(index, ceil_log2(segment.leaves)) : index;
 }
 

@@ -52,6 +52,8 @@ struct Segment {
   u8 log_element = 0;
   u8 log_runs = 0;
   u8 log_interleaved = 0;
+  /// Neighbouring leaves lie in different stripes of the matrix, of which there are 2^log_stripes.
+  u8 log_stripes = 0;
   /// The matrix is 2^lift times shorter than the layer.
   u8 lift = 0;
   /// Divides the address of each run and cell, and its place in the message. At most 16.
