@@ -73,6 +73,7 @@ Case random_case(Draw& draw, Hash hash, u64 bytes) {
 
   std::vector<Matrix> matrices;
   const u64 joined = kind <= 3 ? draw.between(2, 8) : 1;
+  matrices.reserve(joined);
   for (u64 i = 0; i < joined; ++i)
     matrices.push_back(habits.matrix(leaves, draw.between(width / joined, 3 * width / joined / 2)));
   const bool has_mixed_heights = kind == 4 || kind == 5;

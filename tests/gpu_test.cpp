@@ -97,6 +97,36 @@ TEST_F(Gpu, WideLaunchesOfEveryKernel) {
                   [](const u32* p) { return std::vector{Matrix::row_major(p, 3, 2).repeated_every(6)}; });
 }
 
+TEST_F(Gpu, WideLaunchesOfEachArithmetic) {
+  constexpr u64 rows = 1 << 18;
+  const Bytes host = random_.bytes(rows * 4 * 9);
+  const u8* device = backend().put(host).data();
+  for (const Hash hash : {Hash::poseidon2_sp1, Hash::poseidon2_koalabear_24}) {
+    for (const Arithmetic arithmetic : {Arithmetic::integers, Arithmetic::doubles}) {
+      Scheme scheme = Scheme::plonky3(hash);
+      scheme.hash.arithmetic = arithmetic;
+      expect_like_cpu(scheme, host, device, {},
+                      [](const u32* p) { return std::vector{Matrix::column_major(p, rows, 9)}; });
+      expect_like_cpu(scheme, host, device, {4}, [](const u32* p) {
+        return std::vector{Matrix::column_major(p, rows, 3).interleaved(16), Matrix::row_major(p, 512, 70)};
+      });
+    }
+  }
+}
+
+TEST_F(Gpu, ShortAndWideMatrices) {
+  const Bytes host = random_.bytes(u64{4} * 4096 * 1300);
+  const u8* device = backend().put(host).data();
+  for (const Hash hash : {Hash::blake3, Hash::keccak256, Hash::poseidon2_koalabear}) {
+    for (const unsigned dropped : {0, 3}) {
+      expect_like_cpu(Scheme::plonky3(hash), host, device, {dropped}, [](const u32* p) {
+        return std::vector{Matrix::column_major(p, 4095, 257), Matrix::row_major(p, 1024, 1300),
+                           Matrix::column_major(p, 16, 513), Matrix::column_major(p, 16, 3)};
+      });
+    }
+  }
+}
+
 TEST_F(Gpu, AGraphBuildsAndOpensAgainOnNewData) {
   const OwnStream stream;
   constexpr u64 rows = 1 << 12;

@@ -17,6 +17,15 @@ class Misuse : public OnEveryBackend {
   Random random_{13};
 };
 
+TEST(Interleaving, RefusesWhatHasNoMeaning) {
+  const std::vector<u32> cells(48);
+  const Matrix rows = Matrix::row_major(cells, 24, 2);
+  EXPECT_REFUSED(rows.interleaved(3), "power of two");
+  EXPECT_REFUSED(rows.interleaved(16).shape(), "do not divide");
+  EXPECT_REFUSED(rows.interleaved(4).rows_per_leaf(2).shape(), "one of each");
+  EXPECT_REFUSED(Matrix::row_major(cells, 16, 2).interleaved(4).bit_reversed().shape(), "both");
+}
+
 TEST_P(Misuse, NamedSourcesKeepTheirMatrices) {
   const Sample sample{Scheme::plain(), {packed_rows(random_, 4, 8), packed_rows(random_, 4, 16)}};
   const Sources sources = {sample.matrices[0].place(backend()), sample.matrices[1].place(backend())};

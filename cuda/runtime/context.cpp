@@ -101,6 +101,7 @@ InContext::InContext(CUcontext context) : has_pushed_(context != current_context
   if (has_pushed_) driver().push(context);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has loaded the driver
 InContext::~InContext() {
   CUcontext ours = nullptr;
   if (has_pushed_) driver().pop.unchecked(&ours);

@@ -60,7 +60,7 @@ void merklize_options_destroy(merklize_options* options) { delete options; }
 merklize_status merklize_plan_create(const merklize_scheme* scheme, const merklize_shape* shape, size_t matrices,
                                      uint32_t dropped_layers, uint64_t trees, merklize_plan** plan,
                                      merklize_sizes* sizes) {
-  const merklize_options options{.plan = {dropped_layers, std::max<u64>(trees, 1)}, .mask = {}};
+  const merklize_options options{.plan = {dropped_layers, std::max<u64>(trees, 1)}, .mask = {}, .row_order = {}};
   return merklize_plan_create_with(scheme, &options, shape, matrices, plan, sizes);
 }
 

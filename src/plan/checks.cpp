@@ -49,7 +49,7 @@ void check_matrix(std::size_t number, const Matrix& matrix, const MatrixShape& p
   if (shape != planned) refuse("matrix ", number, " is planned as ", describe(planned), ", but has ", describe(shape));
   if (matrix.extent == any_length || matrix.layout == Layout::column_table) return;
   if (matrix.layout == Layout::ragged && trees > 1) refuse("ragged rows make one tree at a time, not ", trees);
-  if (const Reach reach = reach_of(matrix, trees); reach.first < 0 || reach.end > matrix.extent) {
+  if (const Reach reach = reach_of(matrix, trees); reach.first < 0 || reach.end > __int128{matrix.extent}) {
     refuse(trees, trees == 1 ? " tree" : " trees", " of matrix ", number, " would reach outside the ", matrix.extent,
            " bytes that its view was made from");
   }

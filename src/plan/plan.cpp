@@ -9,6 +9,7 @@
 
 namespace merklize {
 
+// NOLINTNEXTLINE(modernize-pass-by-value): callers keep their scheme
 Plan::Plan(const Scheme& scheme, Shape shape, const PlanOptions& options)
     : scheme_(scheme), shape_(std::move(shape)), blueprint_(make_blueprint(scheme_, shape_, options)) {
   // A matrix of any length is the only one.

@@ -14,7 +14,7 @@ constexpr auto host_tables =
 
 }  // namespace
 
-constinit const Span<const HashInfo> all_hashes = infos;
+constexpr Span<const HashInfo> all_hashes = infos;
 
 const detail::HostTable& host_table_of(const HashFunction& function) {
   const Hash id = function.info().hash;

@@ -39,7 +39,7 @@ Scheme with(Scheme scheme, Field Scheme::* field, Field value) {
 
 }  // namespace
 
-constinit const Span<const FormatInfo> all_formats = format_infos;
+constexpr Span<const FormatInfo> all_formats = format_infos;
 
 const Preset& preset(Format format) {
   if (static_cast<std::size_t>(format) >= all_presets.size())

@@ -67,6 +67,17 @@ void expect_resumed(const detail::Resumed& resumed, ByteView message, u64 tree, 
   EXPECT_EQ(to_digest({resumed.states.of_leaf(tree, leaf), sizeof(Digest)}), state_after(message.first(resumed.done)));
 }
 
+/// A thread's place in its tile's layer, and in the tree's.
+std::pair<u32, u64> spot_of(detail::Walk walk, const detail::TileJob& job, const Turn& turn, u64 block, u64 origin,
+                            u32 thread) {
+  const u32 slot = turn.first_node + thread;
+  if (walk != detail::Walk::bit_reversed) return {slot, (origin >> turn.step) + slot};
+  const u32 subtrees = job.width >> (job.steps - 1);
+  const u32 per_subtree = 1U << (job.steps - 1 - turn.step);
+  const u64 root = detail::reverse_bits(block * subtrees + slot % subtrees, ceil_log2(job.nodes) + 1 - job.steps);
+  return {slot % subtrees * per_subtree + slot / subtrees, root * per_subtree + slot / subtrees};
+}
+
 }  // namespace
 
 Bytes Emulator::message(const Launch& launch, u32 step, u64 tree, u64 index) const {
@@ -97,6 +108,15 @@ Digest Emulator::leaf(const Launch& launch, u32 step, u64 tree, u64 index) const
   return HostHasher(function_, detail::NodeRule::ordered).leaf(rule, bytes);
 }
 
+Digest Emulator::node(const Launch& launch, const HostHasher& hasher, u32 step, u64 tree, u64 index, const u8* children,
+                      const u8* place) const {
+  if (children == nullptr) return leaf(launch, step, tree, index);
+  Digest digest = hasher.node(children, children + size_);
+  if (launch.has_any_rows() && (launch.any().hashed_ahead >> step & 1) != 0) digest = hasher.node(digest.data(), place);
+  if (launch.has_rows(step)) digest = hasher.node(digest.data(), leaf(launch, step, tree, index).data());
+  return digest;
+}
+
 void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tree, u64 block) const {
   const HostHasher hasher(function_, job.rule);
   const detail::Walk walk = launch.walk();
@@ -114,37 +134,23 @@ void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tr
     const u32 busy = turn.busy >> (is_last ? 16 : 0) & 0xffff;
     const bool has_spare = is_last && turn.has(Turn::promotes | Turn::pads);
     for (u32 thread = 0; thread < std::min(busy + (has_spare ? 1 : 0), launch.grid.threads); ++thread) {
-      u32 slot = turn.first_node + thread;
-      u64 index = (origin >> turn.step) + slot;
-      if (walk == detail::Walk::bit_reversed) {
-        const u32 subtrees = job.width >> (job.steps - 1);
-        const u32 per_subtree = 1U << (job.steps - 1 - turn.step);
-        index = detail::reverse_bits(block * subtrees + slot % subtrees, ceil_log2(job.nodes) + 1 - job.steps) *
-                    per_subtree +
-                slot / subtrees;
-        slot = slot % subtrees * per_subtree + slot / subtrees;
+      const auto [slot, index] = spot_of(walk, job, turn, block, origin, thread);
+      const u8* children =
+          turn.has(Turn::reads_input)
+              ? job.input + (static_cast<i64>(tree) * job.input_tree_stride + 2 * index * size_)
+              : shared.data() + turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_);
+      const bool is_leaf = turn.step == 0 && job.input == nullptr;
+      if (!is_leaf && !turn.has(Turn::reads_input) && (thread < busy || turn.has(Turn::promotes))) {
+        ASSERT_LE(children + (thread < busy ? 2 : 1) * size_, shared.data() + shared.size());
       }
-      const auto child = [&](u64 side) {
-        if (turn.has(Turn::reads_input))
-          return job.input + (static_cast<i64>(tree) * job.input_tree_stride + (2 * index + side) * size_);
-        return &std::as_const(shared).at(turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_) +
-                                         side * size_);
-      };
       const u64 offset =
           launch.has_any_rows() ? (index - turn.first_node) * size_ : block * turn.tile_bytes + thread * size_;
       u8* place = turn.has(Turn::stores) ? turn.output + (tree * job.tree_stride + offset) : nullptr;
-      const bool is_leaf = turn.step == 0 && job.input == nullptr;
       Digest digest{};
       if (thread < busy) {
-        if (!is_leaf) digest = hasher.node(child(0), child(1));
-        if (launch.has_any_rows() && (launch.any().hashed_ahead >> turn.step & 1) != 0)
-          digest = hasher.node(digest.data(), place);
-        if (launch.has_rows(turn.step)) {
-          const Digest rows = leaf(launch, turn.step, tree, index);
-          digest = is_leaf ? rows : hasher.node(digest.data(), rows.data());
-        }
+        digest = node(launch, hasher, turn.step, tree, index, is_leaf ? nullptr : children, place);
       } else if (turn.has(Turn::promotes)) {
-        digest = to_digest({child(0), size_});
+        digest = to_digest({children, size_});
       }
       const u32 kept = turn.kept + detail::shared_offset(size_, slot) - detail::shared_offset(size_, turn.first_node);
       for (u64 i = 0; i < size_ && turn.has(Turn::keeps); ++i) after_barrier.at(kept + i) = digest[i];
