@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/merklize)
 # A file for each library, so that a consumer needs only what its components need.
-foreach(component IN ITEMS verify cpu gpu c mpi)
+foreach(component IN ITEMS verify cpu gpu c json mpi)
   if(TARGET merklize_${component})
     install(TARGETS merklize_${component} EXPORT ${component})
     install(EXPORT ${component} NAMESPACE merklize:: DESTINATION ${package_dir})

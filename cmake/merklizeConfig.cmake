@@ -1,4 +1,4 @@
-# find_package(merklize COMPONENTS verify cpu gpu c mpi). With none named, it gives verify, cpu and c.
+# find_package(merklize COMPONENTS verify cpu gpu c json mpi). With none named, it gives verify, cpu and c.
 include(CMakeFindDependencyMacro)
 
 set(_merklize_wanted ${merklize_FIND_COMPONENTS})

@@ -16,7 +16,7 @@ need() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-need_for_programs() { need g++ cmake ninja-build libboost-program-options-dev libcsv-dev nlohmann-json3-dev rapidjson-dev; }
+need_for_programs() { need g++ cmake ninja-build libboost-program-options-dev libcsv-dev nlohmann-json3-dev; }
 need_for_tests() { need libgtest-dev libssl-dev python3 libopenmpi-dev openmpi-bin; }
 
 # configure FOLDER [CMAKE_OPTION...]

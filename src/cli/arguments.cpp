@@ -78,7 +78,7 @@ Arguments::Arguments(std::span<const std::string> words, std::span<const OptionG
   }
 }
 
-Arguments::Arguments(const io::OptionValues& saved, std::span<const OptionGroup> groups) : values_(saved) {
+Arguments::Arguments(const json::Settings& saved, std::span<const OptionGroup> groups) : values_(saved) {
   for (const auto& [name, values] : saved) {
     const Option& option = find_option("--" + name, groups);
     const bool is_flag = option.value == nullptr;
@@ -101,7 +101,7 @@ std::optional<std::string> Arguments::text(std::string_view name) const {
 std::optional<u64> Arguments::number(std::string_view name, u64 least, u64 most) const {
   const std::optional<std::string> given = text(name);
   if (!given) return std::nullopt;
-  const std::optional<u64> value = io::parse_u64(*given);
+  const std::optional<u64> value = parse_u64(*given);
   if (!value || *value < least || *value > most)
     refuse("--", name, " takes a whole number from ", least, " to ", most, ", not ", io::quote(*given));
   return value;
@@ -112,8 +112,8 @@ std::string Arguments::only_operand() const {
   return operands_.empty() ? "-" : operands_[0];
 }
 
-io::OptionValues Arguments::values_in(const OptionGroup& group) const {
-  io::OptionValues given;
+json::Settings Arguments::values_in(const OptionGroup& group) const {
+  json::Settings given;
   for (const Option& option : group.options) {
     if (has(option.name)) given[option.name] = texts(option.name);
   }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/json.hpp"
+#include "merklize/json.hpp"
 
 namespace merklize::cli {
 
@@ -29,7 +29,7 @@ class Arguments {
   /// Throws at an option that is in none of the groups, or is repeated in vain.
   Arguments(std::span<const std::string> words, std::span<const OptionGroup> groups);
   /// The same for options that were saved.
-  Arguments(const io::OptionValues& saved, std::span<const OptionGroup> groups);
+  Arguments(const json::Settings& saved, std::span<const OptionGroup> groups);
 
   [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
   [[nodiscard]] std::optional<std::string> text(std::string_view name) const;
@@ -42,12 +42,12 @@ class Arguments {
   [[nodiscard]] std::string only_operand() const;
 
   /// Those of the group's options that were given.
-  [[nodiscard]] io::OptionValues values_in(const OptionGroup& group) const;
+  [[nodiscard]] json::Settings values_in(const OptionGroup& group) const;
   /// Throws "--name", and then the complaint, if it was given and is not allowed.
   void allow(std::string_view name, bool is_allowed, std::string_view complaint) const;
 
  private:
-  io::OptionValues values_;
+  json::Settings values_;
   std::vector<std::string> operands_;
 };
 

@@ -17,7 +17,7 @@ constexpr u64 most_malformed = 100;
 
 /// One entry of a list: what to build, and what must come of it.
 struct Entry {
-  io::RootRecord saved;
+  json::RootRecord saved;
   Scheme scheme;
   Reading reading;
   bool has_shape = false;
@@ -50,21 +50,17 @@ Entry parse_text_entry(std::string_view line, Entry entry) {
 }
 
 Entry parse_json_entry(std::string_view text, const std::optional<Key>& key) {
-  static const std::vector groups{rules_options(), reading_options()};
-  io::RootRecord saved = io::read_record(text);
+  static const std::vector groups{reading_options()};
+  json::RootRecord saved = json::read_record(text);
   if (saved.is_keyed != key.has_value()) {
     refuse(saved.is_keyed ? "this root is keyed, so it needs --key-file"
                           : "this root is not keyed, but there is a --key-file");
   }
-  io::OptionValues options = saved.rules;
-  options.insert(saved.reading.begin(), saved.reading.end());
-  const Arguments recorded(options, groups);
-  recorded.allow(key_file_name, false, "does not belong in a record");
-  const Scheme scheme = parse_scheme(recorded, key);
+  const Scheme scheme = json::commitment_of(saved, key).scheme;
+  const Arguments recorded(saved.reading, groups);
+  for (const char* name : {"sort-leaves", "keep-order"}) recorded.allow(name, false, "does not go with this scheme");
   return {std::move(saved), scheme, parse_reading(recorded, scheme, Purpose::check_saved_root), true};
 }
-
-u64 count_leaves(const Commitment& commitment) { return geometry_of(commitment.scheme, commitment.shape).leaves; }
 
 /// Checks a list's entries one by one, and keeps count.
 class ListCheck {
@@ -112,13 +108,13 @@ class ListCheck {
 
  private:
   bool holds(const Entry& entry) try {
-    const io::RootRecord& saved = entry.saved;
+    const json::RootRecord& saved = entry.saved;
     if (saved.name.find('\0') != std::string::npos) refuse("no file has a zero byte in its name");
     if (saved.name == "-" && path_ == "-") refuse("standard input cannot be both the list and a file in it");
-    const Commitment now = commit(saved.name, entry.scheme, entry.reading, {}, devices_).commitment;
+    const json::RootRecord now =
+        json::record_of("", commit(saved.name, entry.scheme, entry.reading, {}, devices_).commitment);
     const bool is_right =
-        now.root == saved.root &&
-        (!entry.has_shape || (count_leaves(now) == saved.leaves && describe_shape(now.shape) == saved.shape));
+        now.root == saved.root && (!entry.has_shape || (now.leaves == saved.leaves && now.shape == saved.shape));
     mismatches_ += is_right ? 0 : 1;
     return is_right;
   } catch (const InvalidArgument& error) {
@@ -142,19 +138,11 @@ class ListCheck {
 
 }  // namespace
 
-io::RootRecord make_record(const std::string& name, const Commitment& commitment, const Reading& reading,
-                           const Arguments& arguments) {
-  io::RootRecord record{name,
-                        commitment.root,
-                        count_leaves(commitment),
-                        describe_shape(commitment.shape),
-                        arguments.has(key_file_name),
-                        arguments.values_in(rules_options()),
-                        arguments.values_in(reading_options())};
-  record.rules.erase(key_file_name);
+json::RootRecord make_record(const std::string& name, const Commitment& commitment, const Reading& reading,
+                             const Arguments& arguments) {
+  json::RootRecord record = json::record_of(name, commitment);
+  record.reading = arguments.values_in(reading_options());
   // Defaults are written out, so that the record stands on its own.
-  record.rules["scheme"] = {std::string(commitment.scheme.rules().name)};
-  record.rules["hash"] = {std::string(info(commitment.scheme.hash.id).name)};
   if (reading.input == InputKind::chunks && reading.matrices.empty()) {
     record.reading["input"] = {"chunks"};
     record.reading["leaf-size"] = {std::to_string(reading.leaf_bytes)};

@@ -6,8 +6,8 @@
 
 namespace merklize::cli {
 
-io::RootRecord make_record(const std::string& name, const Commitment& commitment, const Reading& reading,
-                           const Arguments& arguments);
+json::RootRecord make_record(const std::string& name, const Commitment& commitment, const Reading& reading,
+                             const Arguments& arguments);
 
 /// `root --check`, of lines of "HEX  NAME" or of JSON records.
 Status check_list(const std::string& path, const Arguments& arguments, io::Output& output);

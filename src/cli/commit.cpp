@@ -6,7 +6,7 @@
 
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "io/proof_file.hpp"
+#include "merklize/json.hpp"
 #include "support/message.hpp"
 
 namespace merklize::cli {
@@ -42,7 +42,7 @@ Committed stream(const Input& input, const Scheme& scheme, const Reading& readin
     u64 index = 0;
     u64 opened_bytes = 0;
     read_list(input, scheme, reading, [&](ByteView leaf) {
-      if (opened.contains(index++)) io::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
+      if (opened.contains(index++)) json::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
       tree.add_leaf(leaf);
     });
   }

@@ -67,7 +67,7 @@ unsigned count_gpus() try { return static_cast<unsigned>(gpu::cards().size()); }
 Devices::Devices(const Arguments& arguments)
     : cpu_(cpu::device({.threads = static_cast<unsigned>(arguments.number("threads", 1, max_threads).value_or(0))})) {
   const std::string name = arguments.text("device").value_or("auto");
-  const std::optional<u64> ordinal = name.starts_with("gpu:") ? io::parse_u64(name.substr(4)) : std::nullopt;
+  const std::optional<u64> ordinal = name.starts_with("gpu:") ? parse_u64(name.substr(4)) : std::nullopt;
   is_numbered_ = ordinal && *ordinal <= INT_MAX;
   if (!is_numbered_ && name != "auto" && name != "cpu" && name != "gpu")
     refuse("--device is auto, cpu, gpu or gpu:N, not ", io::quote(name));

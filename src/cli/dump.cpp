@@ -6,7 +6,7 @@
 #include <set>
 
 #include "cli/files.hpp"
-#include "io/json_reader.hpp"
+#include "io/json_input.hpp"
 #include "io/text.hpp"
 #include "io/whole_file.hpp"
 #include "support/message.hpp"
@@ -23,10 +23,10 @@ std::string quoted_hex(ByteView digest) { return concat("\"0x", to_hex(digest), 
 
 /// As it was written, but for the capital in 0X, which OpenZeppelin's reader refuses. A bool is JSON's own, since
 /// ethers encodes any string, even "false", as true.
-std::string spell(const io::AbiType& type, std::string value) {
+std::string spell_value(const io::AbiType& type, std::string value) {
   if (type.kind == io::AbiType::Kind::boolean) return io::lower_case(value);
   if (!type.is_string() && value.starts_with("0X")) value[1] = 'x';
-  return io::json_string(value);
+  return json_string(value);
 }
 
 /// Its array runs from the root down, and each layer from right to left.
@@ -47,21 +47,21 @@ void write_nodes(const cpu::Tree& tree, io::Output& output) {
 
 /// Whether the input is, from end to end, an object with a dump's keys and no others.
 bool is_dump(const Input& input) try {
-  using enum io::JsonEvent::Kind;
+  using enum JsonEvent::Kind;
   constexpr auto keys = std::to_array<std::string_view>({"format", "leafEncoding", "tree", "values", "hash"});
   std::set<std::string> seen;
   std::string current;
-  io::read_json(input, [&](const io::JsonEvent& event) {
+  io::read_json_input(input, [&](const JsonEvent& event) {
     if (event.depth > 1 || event.kind == end) return;
     if (event.kind == key) current = event.text;
     const bool fits = event.depth == 0      ? event.kind == object
                       : event.kind == key   ? std::ranges::count(keys, current) > 0 && seen.insert(current).second
                       : current == "format" ? event.text == standard_format || event.text == simple_format
                                             : event.kind == (current == "hash" ? string : array);
-    if (!fits) throw io::BadJson(io::BadJson::Cause::other, "it is no dump");
+    if (!fits) throw BadJson("it is no dump");
   });
   return seen.contains("format") && seen.contains("tree") && seen.contains("values");
-} catch (const io::BadJson&) {
+} catch (const BadJson&) {
   return false;
 }
 
@@ -83,10 +83,10 @@ void check_dump_path(const std::string& dump_path, const std::string& input_path
 
 void write_dump(const cpu::Tree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output) {
   const bool is_simple = tree.plan().scheme().prehashed;
-  output << "{\n  \"format\": " << io::json_string(is_simple ? simple_format : standard_format);
+  output << "{\n  \"format\": " << json_string(is_simple ? simple_format : standard_format);
   if (!is_simple) {
     output << ",\n  \"leafEncoding\": [";
-    for (std::size_t i = 0; i < types.size(); ++i) output << (i == 0 ? "" : ", ") << io::json_string(types[i].name);
+    for (std::size_t i = 0; i < types.size(); ++i) output << (i == 0 ? "" : ", ") << json_string(types[i].name);
     output << "]";
   }
   output << ",\n  \"tree\": [";
@@ -98,7 +98,7 @@ void write_dump(const cpu::Tree& tree, std::span<const io::AbiType> types, const
       output << quoted_hex(tree.leaf(index));
     } else {
       for (std::size_t i = 0; i < types.size(); ++i)
-        output << (i == 0 ? "[" : ", ") << spell(types[i], values[index * types.size() + i]);
+        output << (i == 0 ? "[" : ", ") << spell_value(types[i], values[index * types.size() + i]);
       output << "]";
     }
     output << concat(", \"treeIndex\": ", 2 * tree.plan().leaves() - 2 - tree.position(index), "}");

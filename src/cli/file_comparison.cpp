@@ -16,8 +16,8 @@ class Wanted {
  public:
   explicit Wanted(bool is_anywhere) : is_anywhere_(is_anywhere) {}
 
-  void add(u64 index, ByteView bytes) { missing_.emplace(is_anywhere_ ? 0 : index, io::text_of(bytes)); }
-  void meet(u64 index, ByteView bytes) { missing_.erase({is_anywhere_ ? 0 : index, io::text_of(bytes)}); }
+  void add(u64 index, ByteView bytes) { missing_.emplace(is_anywhere_ ? 0 : index, text_of(bytes)); }
+  void meet(u64 index, ByteView bytes) { missing_.erase({is_anywhere_ ? 0 : index, text_of(bytes)}); }
 
   void search_chunks(const io::InputFile& file, u64 chunk_bytes) {
     if (const std::optional<u64> size = file.size(); size && !is_anywhere_) {

@@ -4,6 +4,14 @@
 #include "support/message.hpp"
 
 namespace merklize::cli {
+namespace {
+
+/// Its message names its file already.
+struct FileFault : InvalidArgument {
+  using InvalidArgument::InvalidArgument;
+};
+
+}  // namespace
 
 std::vector<std::string> input_names(const Arguments& arguments) {
   if (!arguments.has("matrix"))
@@ -14,12 +22,12 @@ std::vector<std::string> input_names(const Arguments& arguments) {
   return {name};
 }
 
-std::string name_of_file(const std::string& path) { return path == "-" ? "standard input" : path; }
-
 void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work) try {
   work(io::InputFile(path));
+} catch (const FileFault&) {
+  throw;
 } catch (const InvalidArgument& error) {
-  refuse(name_of_file(path), ": ", error.what());
+  throw FileFault(concat(path == "-" ? "standard input" : path, ": ", error.what()));
 }
 
 Status for_each_file(const std::vector<std::string>& paths, io::Output& output,

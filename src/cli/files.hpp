@@ -9,10 +9,7 @@ namespace merklize::cli {
 /// The files that a command reads. With matrices, that is one name for them all.
 std::vector<std::string> input_names(const Arguments& arguments);
 
-/// A file's name in a message.
-std::string name_of_file(const std::string& path);
-
-/// Opens `path` for `work`, and puts its name before any complaint about it.
+/// Opens `path` for `work`, and puts its name before any complaint but one about a file that `work` opens so.
 void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work);
 
 /// Calls `work` for each file, carrying on past one that is bad input.

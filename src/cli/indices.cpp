@@ -11,7 +11,7 @@ std::vector<u64> parse_indices(const Arguments& arguments) {
   std::vector<u64> indices;
   for (const std::string& list : arguments.texts("index")) {
     for (const std::string& text : io::split(list, ',')) {
-      const std::optional<u64> index = io::parse_u64(text);
+      const std::optional<u64> index = parse_u64(text);
       if (!index) refuse("--index takes whole numbers from 0, joined by commas, not ", io::quote(text));
       indices.push_back(*index);
     }

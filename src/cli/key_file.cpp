@@ -18,10 +18,10 @@ std::optional<Key> read_key(const Arguments& arguments) try {
   const io::InputFile file(*path);
   std::string_view text = file.peek();
   if (const auto kind = io::describe_foreign_file(text)) refuse(*kind);
-  io::remove_byte_order_mark(text);
+  remove_byte_order_mark(text);
   text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
   text = text.substr(0, text.find_last_not_of(spaces) + 1);
-  io::remove_hex_prefix(text);
+  remove_hex_prefix(text);
   const std::optional<Bytes> bytes = from_hex(text);
   if (!bytes) refuse("it must hold ", 2 * sizeof(Key), " hex digits, and nothing else");
   if (bytes->size() != sizeof(Key)) refuse("a key is ", sizeof(Key), " bytes, not ", bytes->size());

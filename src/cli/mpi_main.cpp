@@ -9,7 +9,7 @@
 #include "cli/indices.hpp"
 #include "cli/leaves.hpp"
 #include "cli/rules.hpp"
-#include "io/proof_file.hpp"
+#include "merklize/json.hpp"
 #include "merklize/mpi.hpp"
 #include "support/message.hpp"
 
@@ -105,7 +105,7 @@ Status run(const Arguments& arguments, bool proves, io::Output& output) try {
   const Committed done = mpi::commit(MPI_COMM_WORLD, job->scheme, *device, job->input, job->options);
   if (!is_first_rank()) return Status::done;
   const auto [before, after] = listing_around(job->path);
-  output << (done.proof ? io::write_proof(*done.proof) : before + to_hex(done.commitment.root) + after);
+  output << (done.proof ? json::write_proof(*done.proof) : before + to_hex(done.commitment.root) + after);
   return Status::done;
 } catch (const mpi::RankError& error) {
   if (is_first_rank()) tell(error.what());

@@ -6,7 +6,7 @@
 #include "cli/files.hpp"
 #include "cli/indices.hpp"
 #include "cli/rules.hpp"
-#include "io/proof_file.hpp"
+#include "merklize/json.hpp"
 #include "support/message.hpp"
 
 namespace merklize::cli {
@@ -42,10 +42,10 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
   // All chunks but the last are whole, and hex doubles them.
   const u64 distinct = std::set(indices.begin(), indices.end()).size();
   const bool has_chunks = reading.input == InputKind::chunks && reading.matrices.empty();
-  if (distinct > 0) io::check_proof_size(distinct, has_chunks ? 2 * (distinct - 1) * reading.leaf_bytes : 0);
+  if (distinct > 0) json::check_proof_size(distinct, has_chunks ? 2 * (distinct - 1) * reading.leaf_bytes : 0);
   Devices devices(arguments);
   const auto print = [&](const Proof& proof) {
-    output << (arguments.has("solidity") ? for_solidity(scheme, proof) : io::write_proof(proof));
+    output << (arguments.has("solidity") ? for_solidity(scheme, proof) : json::write_proof(proof));
   };
 
   if (!indices.empty()) {

@@ -21,7 +21,7 @@ InputKind parse_input_kind(const Arguments& arguments) {
 
 MatrixFile parse_matrix(const std::string& text) {
   const std::size_t colon = text.rfind(':');
-  const u64 row_bytes = colon == std::string::npos ? 0 : io::parse_u64(text.substr(colon + 1)).value_or(0);
+  const u64 row_bytes = colon == std::string::npos ? 0 : parse_u64(text.substr(colon + 1)).value_or(0);
   if (colon == 0 || row_bytes == 0 || row_bytes > max_stream_leaf_bytes) {
     refuse("--matrix takes FILE:ROW_BYTES, with from 1 to ", max_stream_leaf_bytes, " bytes, not ", io::quote(text));
   }
@@ -41,8 +41,8 @@ void check_csv_options(const io::CsvOptions& options) {
   if (std::ranges::count(options.columns, "") > 0) refuse("--columns has an empty name");
 }
 
-io::CsvOptions parse_csv_options(const Arguments& arguments, const Scheme& scheme) {
-  if (!arguments.has("scheme"))
+io::CsvOptions parse_csv_options(const Arguments& arguments, const Scheme& scheme, Purpose purpose) {
+  if (purpose != Purpose::check_saved_root && !arguments.has("scheme"))
     refuse("--input csv needs an explicit --scheme: for a Solidity contract, that is usually openzeppelin");
   const std::optional<std::string> types = arguments.text("types");
   if (!types) refuse("--input csv needs --types, such as address,uint256");
@@ -95,7 +95,7 @@ Reading parse_reading(const Arguments& arguments, const Scheme& scheme, Purpose 
   for (const std::string& matrix : arguments.texts("matrix")) reading.matrices.push_back(parse_matrix(matrix));
   if (std::ranges::count(reading.matrices, "-", &MatrixFile::path) > 1)
     refuse("only one matrix can come from standard input");
-  if (is_csv) reading.csv = parse_csv_options(arguments, scheme);
+  if (is_csv) reading.csv = parse_csv_options(arguments, scheme, purpose);
   if (purpose == Purpose::check_saved_root) reading.doubts = reading.csv.doubts = io::Doubts::allowed;
   reading.presumes_raw_digests = scheme.prehashed && !arguments.has("input") && purpose != Purpose::check_saved_root;
   return reading;

@@ -34,7 +34,7 @@ Status run_root(const Arguments& arguments, io::Output& output) {
     const Commitment commitment = dump_path ? commit_and_dump(name, *dump_path, scheme, reading, devices)
                                             : commit(name, scheme, reading, {}, devices).commitment;
     if (arguments.has("json")) {
-      output << io::write_record(make_record(name, commitment, reading, arguments));
+      output << json::write_record(make_record(name, commitment, reading, arguments));
     } else {
       const auto [before, after] = listing_around(name);
       output << before << to_hex(commitment.root) << after;

@@ -1,21 +1,11 @@
 #include "cli/rules.hpp"
 
-#include <algorithm>
-
 #include "cli/key_file.hpp"
 #include "io/text.hpp"
 #include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
-
-Mask parse_mask(std::string_view text) {
-  const std::vector<std::string> parts = io::split(text, ':');
-  const std::optional<u64> bytes = io::parse_u64(parts.back());
-  if (parts.size() != 2 || (parts[0] != "first" && parts[0] != "last") || !bytes || *bytes > max_digest_bytes)
-    refuse("--mask takes first:N or last:N, where N is how many bytes of a digest to keep, not ", io::quote(text));
-  return {parts[0] == "first" ? Mask::End::first : Mask::End::last, static_cast<unsigned>(*bytes)};
-}
 
 LeafOrder parse_leaf_order(const Arguments& arguments, Format format) {
   arguments.allow("sort-leaves", format == Format::plain, "goes only with --scheme plain");
@@ -51,7 +41,11 @@ HashFunction parse_hash(const Arguments& arguments, Hash otherwise, const std::o
     function.id = *hash;
   }
   function.key = key;
-  if (const auto mask = arguments.text("mask")) function.mask = parse_mask(*mask);
+  if (const auto mask = arguments.text("mask")) {
+    function.mask = parse_mask(*mask);
+    if (!function.mask)
+      refuse("--mask takes first:N or last:N, where N is how many bytes of a digest to keep, not ", io::quote(*mask));
+  }
   return function;
 }
 
@@ -73,26 +67,6 @@ Scheme parse_scheme(const Arguments& arguments, const std::optional<Key>& key) {
   if (const auto lift = arguments.number("lift", 1, 63)) scheme.lift = static_cast<unsigned>(*lift);
   check_scheme(scheme);
   return scheme;
-}
-
-Shape parse_shape(std::string_view text) {
-  Shape shape;
-  for (const std::string& matrix : io::split(text, ',')) {
-    const std::vector<std::string> sizes = io::split(matrix, 'x');
-    const std::optional<u64> rows = io::parse_u64(sizes.front());
-    const std::optional<u64> row_bytes = io::parse_u64(sizes.back());
-    if (sizes.size() != 2 || !rows || !row_bytes || *row_bytes > max_leaf_bytes)
-      refuse("--shape takes ROWSxROW_BYTES for each matrix, joined by commas, not ", io::quote(matrix));
-    shape.push_back({*rows, *row_bytes});
-  }
-  return shape;
-}
-
-std::string describe_shape(const Shape& shape) {
-  if (!std::ranges::all_of(shape, &MatrixShape::is_rectangular)) return "";
-  std::string text;
-  for (const MatrixShape& matrix : shape) text += concat(text.empty() ? "" : ",", matrix.rows, "x", matrix.row_bytes);
-  return text;
 }
 
 }  // namespace merklize::cli

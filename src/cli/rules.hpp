@@ -1,8 +1,8 @@
-// The options that give a tree's rules and shape.
+// The options that give a tree's rules.
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "merklize/shape.hpp"
+#include "merklize/scheme.hpp"
 
 namespace merklize::cli {
 
@@ -15,9 +15,5 @@ HashFunction parse_hash(const Arguments& arguments, Hash otherwise, const std::o
 Scheme parse_scheme(const Arguments& arguments, const std::optional<Key>& key);
 /// Also reads --key-file.
 Scheme parse_scheme(const Arguments& arguments);
-
-/// As ROWSxROW_BYTES,... The description is empty if any rows differ in size.
-Shape parse_shape(std::string_view text);
-std::string describe_shape(const Shape& shape);
 
 }  // namespace merklize::cli

@@ -1,5 +1,4 @@
 find_package(Boost 1.74 REQUIRED)
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 # libcsv is under the LGPL, so a program that is distributed links it dynamically.
 option(MERKLIZE_STATIC_CSV "Link libcsv statically, to run the commands on a machine that lacks it" OFF)
@@ -12,7 +11,7 @@ else()
 endif()
 
 merklize_add_library(io
-  abi.cpp csv.cpp csv_delimiter.cpp csv_doubts.cpp csv_header.cpp csv_parser.cpp file_kind.cpp input.cpp json.cpp
-  json_reader.cpp lines.cpp mapping.cpp output.cpp proof_file.cpp root_list.cpp text.cpp whole_file.cpp)
-target_include_directories(merklize_io SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR})
-target_link_libraries(merklize_io PUBLIC merklize::verify PRIVATE Boost::headers nlohmann_json::nlohmann_json ${csv_library})
+  abi.cpp csv.cpp csv_delimiter.cpp csv_doubts.cpp csv_header.cpp csv_parser.cpp file_kind.cpp input.cpp
+  json_input.cpp lines.cpp mapping.cpp output.cpp proof_list.cpp root_list.cpp text.cpp whole_file.cpp)
+target_include_directories(merklize_io SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
+target_link_libraries(merklize_io PUBLIC merklize::json PRIVATE Boost::headers ${csv_library})

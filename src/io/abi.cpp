@@ -74,7 +74,7 @@ std::string with_checksum(ByteView address) {
   return digits;
 }
 
-Bytes parse_bytes(const AbiType& type, std::string_view text) {
+Bytes parse_hex_value(const AbiType& type, std::string_view text) {
   if (!remove_hex_prefix(text)) refuse("it does not start with 0x");
   if (type.bytes > 0 && text.size() != std::size_t{2} * type.bytes &&
       text.find_first_not_of(hex_digits) == std::string_view::npos) {
@@ -148,7 +148,8 @@ Word parse_word(const AbiType& type, std::string_view text) {
     if (lower != "true" && lower != "false") refuse("it is neither true nor false");
     word.back() = lower == "true" ? 1 : 0;
   } else {
-    std::ranges::copy(parse_bytes(type, text), type.kind == Kind::address ? word.end() - address_bytes : word.begin());
+    std::ranges::copy(parse_hex_value(type, text),
+                      type.kind == Kind::address ? word.end() - address_bytes : word.begin());
   }
   return word;
 }
@@ -202,7 +203,7 @@ void encode_row(std::span<const AbiType> types, std::span<const std::string_view
       throw BadValue(i, concat("the cell is empty, but must hold a value of type ", type.name));
     try {
       const Word head = type.is_string()           ? append_tail(bytes_of(values[i]), encoded)
-                        : type.kind == Kind::bytes ? append_tail(parse_bytes(type, values[i]), encoded)
+                        : type.kind == Kind::bytes ? append_tail(parse_hex_value(type, values[i]), encoded)
                                                    : parse_word(type, values[i]);
       std::ranges::copy(head, &encoded[i * word_bytes]);
     } catch (const InvalidArgument& error) {

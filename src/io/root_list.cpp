@@ -4,9 +4,9 @@
 #include <optional>
 #include <utility>
 
-#include "io/json.hpp"
 #include "io/lines.hpp"
 #include "io/text.hpp"
+#include "merklize/json.hpp"
 #include "support/message.hpp"
 
 namespace merklize::io {
@@ -66,19 +66,18 @@ void for_each_list_entry(const Input& input, const std::function<void(const List
   cutter.flush();
 }
 
-ListedRoot parse_listed_root(std::string_view line, std::size_t root_bytes) {
+ListedRoot parse_listed_root(std::string_view line, unsigned root_bytes) {
   const bool is_escaped = line.starts_with('\\');
   line.remove_prefix(is_escaped ? 1 : 0);
-  remove_hex_prefix(line);
   const std::string_view digits = line.substr(0, line.find_first_of(" \t"));
   line.remove_prefix(digits.size());
   line.remove_prefix(line.starts_with("  ") || line.starts_with(" *") ? 2 : std::min<std::size_t>(line.size(), 1));
-  if (line.size() > max_name_bytes) refuse("its name is longer than ", max_name_bytes, " bytes");
-  const std::optional<Bytes> root = from_hex(digits);
+  if (line.size() > json::max_name_bytes) refuse("its name is longer than ", json::max_name_bytes, " bytes");
+  const std::optional<Bytes> root = parse_digests(digits, root_bytes);
   const std::optional<std::string> name = is_escaped ? unescape(line) : std::string(line);
   if (!root || !name || name->empty()) refuse("it is not ", 2 * root_bytes, " hex digits, a space and a name");
   if (root->size() != root_bytes) {
-    refuse("it has ", digits.size(), " hex digits, not ", 2 * root_bytes,
+    refuse("it has ", root->size(), " bytes of root, not ", root_bytes,
            ": the options, such as --hash, must be those that made the list");
   }
   return {*root, *name};

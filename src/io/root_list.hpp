@@ -27,6 +27,6 @@ struct ListedRoot {
 };
 
 /// Throws InvalidArgument unless the line is a root of that size and a name.
-ListedRoot parse_listed_root(std::string_view line, std::size_t root_bytes);
+ListedRoot parse_listed_root(std::string_view line, unsigned root_bytes);
 
 }  // namespace merklize::io

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <boost/locale/utf.hpp>
-#include <charconv>
 #include <cstdio>
 #include <locale>
 #include <utility>
@@ -65,10 +64,6 @@ std::size_t utf8_prefix(std::string_view text) {
   return text.size();
 }
 
-void remove_byte_order_mark(std::string_view& text) {
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-}
-
 std::string_view trim(std::string_view text) {
   constexpr std::string_view no_break_space = "\u00a0";
   const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
@@ -107,12 +102,6 @@ bool has_any(std::string_view text, char first, char last) {
   return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; });
 }
 
-bool remove_hex_prefix(std::string_view& text) {
-  const bool has_prefix = text.starts_with("0x") || text.starts_with("0X");
-  if (has_prefix) text.remove_prefix(2);
-  return has_prefix;
-}
-
 Bytes parse_hex_digits(std::string_view digits) {
   if (std::optional<Bytes> bytes = from_hex(digits)) return std::move(*bytes);
   const std::size_t wrong = digits.find_first_not_of(hex_digits);
@@ -123,10 +112,10 @@ Bytes parse_hex_digits(std::string_view digits) {
   refuse(describe_odd_character(character).value_or(quote(character) + " is not a hex digit"));
 }
 
-std::optional<u64> parse_u64(std::string_view text) {
-  u64 value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+Bytes parse_bytes(std::string_view text, unsigned digest_bytes) {
+  if (auto digests = digest_bytes > 0 ? parse_digests(text, digest_bytes) : std::nullopt) return std::move(*digests);
+  remove_hex_prefix(text);
+  return parse_hex_digits(text);
 }
 
 std::string escape(std::string_view text, bool backslashes) {

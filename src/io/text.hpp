@@ -6,20 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "merklize/bytes.hpp"
+#include "support/spelling.hpp"
 
 namespace merklize::io {
-
-inline ByteView bytes_of(std::string_view text) { return {reinterpret_cast<const u8*>(text.data()), text.size()}; }
-inline std::string_view text_of(ByteView bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 
 /// How many bytes at the start are well-formed UTF-8.
 std::size_t utf8_prefix(std::string_view text);
 inline bool is_utf8(std::string_view text) { return utf8_prefix(text) == text.size(); }
-
-inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-/// Removes one from the start, if it is there.
-void remove_byte_order_mark(std::string_view& text);
 
 /// Without spaces, tabs and no-break spaces at either end.
 std::string_view trim(std::string_view text);
@@ -37,12 +30,10 @@ inline bool starts_with_digit(std::string_view text) { return !text.empty() && i
 bool has_any(std::string_view text, char first, char last);
 
 inline constexpr std::string_view hex_digits = "0123456789abcdefABCDEF";
-/// Removes a leading 0x or 0X, and says whether there was one.
-bool remove_hex_prefix(std::string_view& text);
 /// Throws, with the reason that these are not the digits of whole bytes.
 Bytes parse_hex_digits(std::string_view digits);
-/// Decimal digits alone.
-std::optional<u64> parse_u64(std::string_view text);
+/// The same, with or without 0x. Unless `digest_bytes` is zero, it also takes digests of that size in base64.
+Bytes parse_bytes(std::string_view text, unsigned digest_bytes);
 
 /// Spells control characters, stray bytes and, unless told not to, backslashes as \n, \r, \xHH and \\.
 std::string escape(std::string_view text, bool backslashes = true);

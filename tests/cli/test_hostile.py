@@ -30,6 +30,8 @@ class Hostile(CommandTest):
             (b'{"', b"k", b'": 1}'),
             (b'{"leaves": ["', b"00", b'" x'),
             (b'{"leaves": [', b'"00",', b"x", 5_000_000),
+            (b'{"leaves": ["', b"00", b'\\n" x'),
+            (b"", b"{\n", b""),
             (b'{"indices": [', b"0,", b"x"),
             (b'{"leaf_count": 0.', b"0", b"x"),
             (b'{"siblings": [', b'"00",', b"x"),

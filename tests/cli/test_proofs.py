@@ -1,8 +1,10 @@
 """Proof files, and what `verify` says of them."""
 
 import json
+import os
 import random
 import resource
+from base64 import b64encode
 
 from support import MIB, PROJECT, CommandTest, limit, measures_memory
 
@@ -29,10 +31,10 @@ class ProofFiles(CommandTest):
         self.assertEqual(self.output(*self.verify, input=pretty.encode()).count("valid"), 2)
         self.fails(1, "UTF-8", *self.verify, input=self.text.encode("utf-16"))
 
-    def test_a_number_or_a_string_across_a_block_of_the_reader(self):
+    def test_a_number_is_read_exactly(self):
         vast = json.dumps({**self.proof, "leaf_count": 2**64 - 1})
-        for spaces in range(16384 - 110, 16384):
-            self.fails(1, f"{2**64 - 1}", *self.verify, "--leaves", 5, input=(" " * spaces + vast).encode())
+        self.fails(1, f"{2**64 - 1}", *self.verify, "--leaves", 5, input=vast.encode())
+        self.fails(1, "not JSON", *self.verify, input=self.text.replace('count": 5', 'count": 5 0').encode())
         tail = self.text.replace('"leaf_count": 5', '"leaf_count": 0.' + "0" * 30 + "5")
         self.fails(1, "leaf_count must be", *self.verify, input=tail.encode())
 
@@ -68,8 +70,60 @@ class ProofFiles(CommandTest):
             with self.subTest(text[-80:]):
                 self.fails(1, "malformed proof", *self.verify, input=text.encode())
 
-    def test_one_proof_at_a_time(self):
-        self.fails(1, "one proof at a time", *self.verify, input=self.output("prove", "--all", "data").encode())
+    def test_digests_with_0x_or_in_base64(self):
+        for rules in ([], ["--hash", "blake3-192"]):
+            root, proof = self.root(*rules, "data"), self.prove(*rules, "--index", 1, "data")
+            for spell in (lambda digest: "0x" + digest, lambda digest: b64encode(bytes.fromhex(digest)).decode()):
+                spelt = {**proof, "siblings": [*map(spell, proof["siblings"])], "leaves": ["0x" + proof["leaves"][0]]}
+                text = json.dumps(dict(reversed(spelt.items())))
+                self.call("verify", *rules, "--root", spell(root), input=text.encode())
+                self.call("root", *rules, "--check", self.write("list", f"{spell(root)}  data"))
+                record = self.output("root", *rules, "--json", "data").replace(root, spell(root))
+                self.call("root", "--check", self.write("list", record))
+
+    def test_escapes_and_a_long_list_of_flags(self):
+        escaped = self.text.replace("counted", "cou\\u006eted").replace('"hash"', '"\\u0068ash"')
+        self.call(*self.verify, input=escaped.encode())
+        rules = ["--scheme", "openzeppelin", "--prehashed"]
+        reading = [*rules, "--input", "chunks", self.write("digests", random.Random(4).randbytes(32 * 3000))]
+        self.assertEqual(len(self.prove(*reading, "--index", ",".join(map(str, range(3000))))["proof_flags"]), 2999)
+        self.call("verify", *rules, "--root", self.root(*reading), "proof.json")
+
+    def test_many_proofs_at_once(self):
+        lines = self.output("prove", "--all", "data").splitlines()
+        verdicts = [self.output(*self.verify, input=line.encode()) for line in lines]
+        indented = [json.dumps(json.loads(line), indent=2) for line in lines]
+        for text in ("\n".join(lines), "\ufeff" + "\r\n\r\n".join(lines) + "\r\n", "\n".join(indented)):
+            self.assertEqual(self.output(*self.verify, input=text.encode()), "".join(verdicts))
+        self.fails(2, "one at a time", *self.verify, "--file", "data", input="\n".join(lines).encode())
+
+    def test_each_of_many_proofs_that_fails_is_named(self):
+        lines = self.output("prove", "--all", "data").splitlines() * 400
+        lines[0] = lines[0][:-9]
+        lines[1001] = lines[1001].replace('"indices": [1]', '"indices": [0]')
+        lines[1999] = "a note"
+        done = self.call(*self.verify, input="\n".join(lines).encode(), status=1)
+        self.assertEqual(done.stdout.count(b"valid: leaf"), 1997)
+        self.assertEqual(
+            [line.split(": ")[1:3] for line in done.stderr.decode().splitlines()],
+            [
+                ["line 1", "malformed proof"],
+                ["line 1002", "invalid proof"],
+                ["line 2000", "malformed proof"],
+                ["3 of 2000 proofs failed"],
+            ],
+        )
+
+    @measures_memory
+    def test_many_proofs_take_bounded_memory(self):
+        text = self.output("prove", "--all", "data").encode() * 8000
+        two_cores = sorted(os.sched_getaffinity(0))[:2]
+
+        def confine():
+            os.sched_setaffinity(0, two_cores)
+            limit(resource.RLIMIT_DATA, len(text) // 2)()
+
+        self.assertEqual(self.output(*self.verify, input=text, preexec_fn=confine).count("valid"), 40_000)
 
     def test_wrong_proofs(self):
         for key, value, message in [

@@ -3,10 +3,10 @@
 
 #include "io/csv.hpp"
 #include "io/input.hpp"
-#include "io/json.hpp"
 #include "io/lines.hpp"
 #include "io/root_list.hpp"
 #include "io/text.hpp"
+#include "merklize/json.hpp"
 
 namespace merklize::io {
 namespace {
@@ -49,7 +49,7 @@ extern "C" int LLVMFuzzerTestOneInput(const u8* data, std::size_t size) try {  /
   } else if (data[0] == 'j') {
     for_each_list_entry(input_of(text), [](const ListEntry& entry) {
       if (entry.is_record) {
-        static_cast<void>(read_record(entry.text));
+        static_cast<void>(json::read_record(entry.text));
       } else {
         require(parse_listed_root(entry.text, 2).root.size() == 2);
       }

@@ -4,11 +4,11 @@
 #include <fstream>
 #include <numeric>
 
-#include "io/input.hpp"
-#include "io/proof_file.hpp"
 #include "merklize/cpu.hpp"
+#include "merklize/json.hpp"
 #include "merklize/verify.hpp"
 #include "support/message.hpp"
+#include "support/spelling.hpp"
 
 namespace merklize {
 namespace {
@@ -43,7 +43,7 @@ std::vector<Truth> make_truths() {
     if (scheme.rules().needs == Needs::nothing) truth.commitment.shape.clear();
     for (u64 count = 1; seeds != nullptr && count < 4; ++count) {
       std::ofstream(concat(seeds, "/", scheme.rules().name, count))
-          << io::write_proof(tree.open(std::span(all).last(count)));
+          << json::write_proof(tree.open(std::span(all).last(count)));
     }
   }
   return truths;
@@ -69,13 +69,13 @@ const std::vector<Truth>& truths() {
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) { return truths().empty() ? 1 : 0; }
 
 extern "C" int LLVMFuzzerTestOneInput(const u8* data, std::size_t size) try {
-  const Proof proof = io::read_proof(io::input_of({data, size}));
+  const Proof proof = json::read_proof(text_of({data, size}));
   for (const Truth& truth : truths()) {
     const Verdict verdict = verify(truth.commitment, proof);
     if (verdict ? !is_true(proof, verdict.claim, truth.proof) : verdict.reason.empty()) std::abort();
   }
   return 0;
-} catch (const io::MalformedProof&) {
+} catch (const json::Malformed&) {
   return 0;
 }
 // NOLINTEND(readability-identifier-naming)

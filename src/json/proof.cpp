@@ -1,15 +1,14 @@
-#include "io/proof_file.hpp"
-
 #include <algorithm>
 #include <array>
 #include <bitset>
 #include <deque>
 
-#include "io/json_reader.hpp"
-#include "io/text.hpp"
+#include "merklize/json.hpp"
+#include "support/json_events.hpp"
 #include "support/message.hpp"
+#include "support/spelling.hpp"
 
-namespace merklize::io {
+namespace merklize::json {
 namespace {
 
 constexpr std::string_view proof_format = "merklize-proof-v1";
@@ -39,10 +38,8 @@ constexpr std::array<FieldRule, 9> fields = {{
 
 template <class... Parts>
 [[noreturn]] void malformed(const Parts&... parts) {
-  throw MalformedProof(concat(parts...));
+  throw Malformed(concat(parts...));
 }
-
-[[noreturn]] void too_large() { malformed("a proof file may have at most ", max_proof_bytes, " bytes"); }
 
 /// Takes the parser's events, so that nothing is built of what a proof cannot hold.
 class ProofBuilder {
@@ -82,7 +79,7 @@ class ProofBuilder {
 
   void begin_field(std::string_view name) {
     const auto index = static_cast<std::size_t>(std::ranges::find(fields, name, &FieldRule::name) - fields.begin());
-    if (index == fields.size()) malformed("it has the unknown key ", quote(name));
+    if (index == fields.size()) malformed("it has the unknown key ", json_excerpt(name));
     if (seen_[index]) malformed("it has ", name, " twice");
     seen_[index] = true;
     field_ = static_cast<Field>(index);
@@ -91,7 +88,8 @@ class ProofBuilder {
   void add_value(std::string_view text) {
     switch (field_) {
       case Field::format:
-        if (text != proof_format) malformed("its format is ", quote(text), ", and this version reads ", proof_format);
+        if (text != proof_format)
+          malformed("its format is ", json_excerpt(text), ", and this version reads ", proof_format);
         break;
       case Field::scheme:
         proof_.format = known(format_named(text), text);
@@ -106,16 +104,16 @@ class ProofBuilder {
         append(indices_, number(text));
         break;
       case Field::leaves:
-        add_leaf(hex(text));
+        add_leaf(bytes(text));
         break;
       case Field::siblings:
-        add_sibling(hex(text));
+        add_sibling(bytes(text));
         break;
       case Field::proof_flags:
         if (proof_.proof_flags) proof_.proof_flags->push_back(text == "true");
         break;
       case Field::batch_proof:
-        proof_.batch_proof = hex(text);
+        proof_.batch_proof = bytes(text);
         break;
     }
   }
@@ -131,15 +129,26 @@ class ProofBuilder {
     return *value;
   }
 
-  [[nodiscard]] Bytes hex(std::string_view text) const {
-    std::optional<Bytes> bytes = from_hex(text);
-    if (!bytes) malformed(rule().name, " holds ", quote(text), ", which is not whole bytes in hex with no prefix");
-    return std::move(*bytes);
+  [[nodiscard]] Bytes bytes(std::string_view text) const {
+    // A leaf may have any length, so one that is hex is read as that.
+    std::string_view digits = text;
+    remove_hex_prefix(digits);
+    std::optional<Bytes> value = field_ == Field::siblings ? std::nullopt : from_hex(digits);
+    if (!value) {
+      // The proof may name its hash later, but each size of digest has its own length in base64.
+      const auto* hash = std::ranges::find(all_hashes, text.size() * 3 / 4, &HashInfo::digest_bytes);
+      value = parse_digests(text, hash == all_hashes.end() ? max_digest_bytes : hash->digest_bytes);
+    }
+    if (!value)
+      malformed(rule().name, " holds ", json_excerpt(text),
+                ", which is neither whole bytes in hex nor a digest in base64");
+    return std::move(*value);
   }
 
   template <class T>
   [[nodiscard]] T known(std::optional<T> value, std::string_view name) const {
-    if (!value) malformed("its ", rule().name, " is ", quote(name), ", which is not the verifier's or any other");
+    if (!value)
+      malformed("its ", rule().name, " is ", json_excerpt(name), ", which is not the verifier's or any other");
     return *value;
   }
 
@@ -209,22 +218,13 @@ std::string write_proof(const Proof& proof) {
   return text;
 }
 
-Proof read_proof(const Input& input) try {
-  if (input.size > max_proof_bytes) too_large();
-  u64 total = 0;
-  const auto read_within_limit = [&](u64 offset, Span<u8> into) {
-    const u64 count = input.read(offset, into);
-    total += count;
-    if (total > max_proof_bytes) too_large();
-    return count;
-  };
+Proof read_proof(std::string_view text) try {
+  if (text.size() > max_proof_bytes) malformed("a proof file may have at most ", max_proof_bytes, " bytes");
   ProofBuilder builder;
-  read_json({read_within_limit, input.size}, [&](const JsonEvent& event) { builder.add(event); });
+  read_json(text, [&](const JsonEvent& event) { builder.add(event); });
   return builder.finish();
 } catch (const BadJson& error) {
-  malformed(error.what(), error.cause == BadJson::Cause::empty ? ": did the command that should have written it fail?"
-                          : error.cause == BadJson::Cause::more_follows ? ": verify takes one proof at a time"
-                                                                        : "");
+  malformed(error.what());
 }
 
-}  // namespace merklize::io
+}  // namespace merklize::json

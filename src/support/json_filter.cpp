@@ -1,0 +1,107 @@
+#include "support/json_filter.hpp"
+
+#include <algorithm>
+
+#include "support/message.hpp"
+#include "support/spelling.hpp"
+
+namespace merklize {
+namespace {
+
+// A plain string that lies in one block is not copied, and has no limit.
+constexpr std::size_t max_string_bytes = std::size_t{16} << 20;
+constexpr std::size_t max_number_bytes = 300;
+constexpr std::size_t most_bytes_without_string = 4096;
+
+bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
+bool is_punctuation(char c) { return c == ',' || c == ':' || c == '[' || c == ']' || c == '{' || c == '}'; }
+
+}  // namespace
+
+JsonFilter::JsonFilter(const TextBlocks& blocks) : blocks_(blocks) {
+  if (has_more()) remove_byte_order_mark(block_);
+}
+
+bool JsonFilter::has_more() {
+  if (block_.empty() && !has_ended_) {
+    block_ = blocks_();
+    total_ += block_.size();
+    has_ended_ = block_.empty();
+  }
+  return !has_ended_;
+}
+
+bool JsonFilter::skip_whitespace() {
+  bool has_skipped = false;
+  for (; has_more(); block_.remove_prefix(1), has_skipped = true) {
+    const char c = block_.front();
+    if (c != ' ' && c != '\n' && c != '\r' && c != '\t') break;
+    line_ += c == '\n' ? 1 : 0;
+  }
+  return has_skipped;
+}
+
+void JsonFilter::count_token_bytes(std::size_t more, std::size_t most) {
+  token_bytes_ += more;
+  if (token_bytes_ > most) throw BadJson(concat("line ", line_, ": a value is longer than ", most, " bytes"));
+}
+
+int JsonFilter::take() {
+  if (is_in_string_) return take_in_string();
+  if (std::exchange(owes_comma_, false)) return ',';
+  // Only a number or a word needs a space to end it.
+  if (skip_whitespace() && std::exchange(token_bytes_, 0) > 0) return ' ';
+  if (!has_more()) return end;
+  const char c = block_.front();
+  // After a comma, anything but a string can stand only in an array, where a number can too.
+  if (++bytes_since_string_ > most_bytes_without_string && last_ == ',' && c != '"') {
+    bytes_since_string_ = 0;
+    has_added_number_ = owes_comma_ = true;
+    return '0';
+  }
+  block_.remove_prefix(1);
+  token_line_ = line_;
+  // The parser would take a zero byte for the end.
+  last_ = c == '\0' ? '\1' : c;
+  if (c == '"') {
+    hold_plain_start();
+  } else if (is_punctuation(c)) {
+    token_bytes_ = 0;
+  } else {
+    count_token_bytes(1, max_number_bytes);
+  }
+  return static_cast<u8>(last_);
+}
+
+void JsonFilter::hold_plain_start() {
+  is_in_string_ = true;
+  token_bytes_ = bytes_since_string_ = 0;
+  held_.clear();
+  while (has_more()) {
+    plain_start_ = {block_.begin(), std::find_if(block_.begin(), block_.end(), [](char c) { return !is_plain(c); })};
+    block_.remove_prefix(plain_start_.size());
+    if (held_.empty() && block_.starts_with('"')) return;
+    count_token_bytes(plain_start_.size(), max_string_bytes);
+    held_ += plain_start_;
+    if (!block_.empty()) break;
+  }
+  plain_start_ = held_;
+}
+
+int JsonFilter::take_in_string() {
+  if (!has_more()) return end;
+  const char c = block_.front();
+  block_.remove_prefix(1);
+  if (c == '"' && !is_escaped_) {
+    is_in_string_ = false;
+    token_bytes_ = 0;
+  } else {
+    is_escaped_ = c == '\\' && !is_escaped_;
+    count_token_bytes(1, max_string_bytes);
+  }
+  return static_cast<u8>(c);
+}
+
+std::string_view JsonFilter::whole_string(std::string_view rest) { return rest.empty() ? plain_start_ : held_ += rest; }
+
+}  // namespace merklize
