@@ -24,8 +24,8 @@ include(GoogleTest)
 gtest_discover_tests(merklize-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-foreach(suite IN ITEMS descriptors doubts dump files hostile keys lists manual messages mpi proofs rules saved_lists
-                       usage vectors)
+foreach(suite IN ITEMS descriptors doubts dump files hostile json_lists keys lists manual messages mpi paths proofs
+                       rules saved_lists tables usage vectors)
   add_test(NAME cli.${suite} COMMAND Python3::Interpreter -B -m unittest -v test_${suite}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${suite} PROPERTIES

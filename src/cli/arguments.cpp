@@ -107,6 +107,13 @@ std::optional<u64> Arguments::number(std::string_view name, u64 least, u64 most)
   return value;
 }
 
+std::optional<Bytes> Arguments::bytes(std::string_view name, unsigned digest_bytes) const try {
+  const std::optional<std::string> given = text(name);
+  return given ? std::optional(io::parse_bytes(io::trim(*given), digest_bytes)) : std::nullopt;
+} catch (const InvalidArgument& error) {
+  refuse("--", name, " takes hex", digest_bytes > 0 ? " or base64" : "", ", but ", error.what());
+}
+
 std::string Arguments::only_operand() const {
   if (operands_.size() > 1) refuse("this command reads one file, not ", operands_.size());
   return operands_.empty() ? "-" : operands_[0];

@@ -36,6 +36,8 @@ class Arguments {
   [[nodiscard]] std::vector<std::string> texts(std::string_view name) const;
   /// Throws unless it is a whole number in the range.
   [[nodiscard]] std::optional<u64> number(std::string_view name, u64 least = 0, u64 most = ~u64{0}) const;
+  /// Hex with or without 0x, or base64 of digests if `digest_bytes` is not zero. Throws at anything else.
+  [[nodiscard]] std::optional<Bytes> bytes(std::string_view name, unsigned digest_bytes) const;
   /// The words that are no options.
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
   /// The one file that a command reads, which is "-" if none is named.

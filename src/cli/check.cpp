@@ -31,7 +31,7 @@ Entry text_list_rules(const Arguments& arguments, const std::optional<Key>& key)
         "under these rules a file of inner nodes has the root of the file that they came from, so check a list made "
         "with --json");
   }
-  return {{}, scheme, parse_reading(arguments, scheme, Purpose::check_saved_root)};
+  return {{}, scheme, parse_reading(arguments, scheme, Purpose::check_listed_root)};
 }
 
 void check_json_list_options(const Arguments& arguments) {
@@ -50,7 +50,7 @@ Entry parse_text_entry(std::string_view line, Entry entry) {
 }
 
 Entry parse_json_entry(std::string_view text, const std::optional<Key>& key) {
-  static const std::vector groups{reading_options()};
+  static const std::vector groups{reading_options(), OptionGroup{"", {{numbered_columns_key, nullptr, ""}}}};
   json::RootRecord saved = json::read_record(text);
   if (saved.is_keyed != key.has_value()) {
     refuse(saved.is_keyed ? "this root is keyed, so it needs --key-file"
@@ -59,7 +59,7 @@ Entry parse_json_entry(std::string_view text, const std::optional<Key>& key) {
   const Scheme scheme = json::commitment_of(saved, key).scheme;
   const Arguments recorded(saved.reading, groups);
   for (const char* name : {"sort-leaves", "keep-order"}) recorded.allow(name, false, "does not go with this scheme");
-  return {std::move(saved), scheme, parse_reading(recorded, scheme, Purpose::check_saved_root), true};
+  return {std::move(saved), scheme, parse_reading(recorded, scheme, Purpose::check_record), true};
 }
 
 /// Checks a list's entries one by one, and keeps count.
@@ -80,6 +80,7 @@ class ListCheck {
       const Entry entry =
           text_rules_ ? parse_text_entry(listed.text, *text_rules_) : parse_json_entry(listed.text, key_);
       const bool is_right = holds(entry);
+      if (is_right && arguments_.has("quiet")) return;
       output_ << listing_around(entry.saved.name).first << io::escape(entry.saved.name)
               << (is_right ? ": OK\n" : ": FAILED\n");
       output_.flush();
@@ -142,6 +143,7 @@ json::RootRecord make_record(const std::string& name, const Commitment& commitme
                              const Arguments& arguments) {
   json::RootRecord record = json::record_of(name, commitment);
   record.reading = arguments.values_in(reading_options());
+  if (!reading.table.numbers.empty()) record.reading[numbered_columns_key] = {""};
   // Defaults are written out, so that the record stands on its own.
   if (reading.input == InputKind::chunks && reading.matrices.empty()) {
     record.reading["input"] = {"chunks"};

@@ -4,6 +4,7 @@
 #include <bit>
 #include <set>
 
+#include "cli/dump.hpp"
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
 #include "merklize/json.hpp"
@@ -41,10 +42,10 @@ Committed stream(const Input& input, const Scheme& scheme, const Reading& readin
     const std::set opened(indices.begin(), indices.end());
     u64 index = 0;
     u64 opened_bytes = 0;
-    read_list(input, scheme, reading, [&](ByteView leaf) {
-      if (opened.contains(index++)) json::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
-      tree.add_leaf(leaf);
-    });
+    read_list(input, scheme, reading, {[&](ByteView leaf) {
+                if (opened.contains(index++)) json::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
+                tree.add_leaf(leaf);
+              }});
   }
   const MatrixShape shape = tree.shape();
   auto [commitment, proof] = tree.finish();
@@ -59,8 +60,10 @@ cpu::Tree build_tree(const Scheme& scheme, const Leaves& leaves, Devices& device
   const u64 count = geometry_of(scheme, shape_of(leaves.matrices())).leaves;
   const u64 typical_leaf = std::max<u64>(leaves.bytes() / std::max<u64>(count, 1), 1);
   const PlanOptions options{.dropped_layers = layers_to_drop(scheme, count, opened)};
-  return devices.run({scheme.hash, leaves.bytes(), typical_leaf},
-                     [&](Device& device) { return cpu::Tree(scheme, leaves.matrices(), device, options); });
+  cpu::Tree tree = devices.run({scheme.hash, leaves.bytes(), typical_leaf},
+                               [&](Device& device) { return cpu::Tree(scheme, leaves.matrices(), device, options); });
+  if (const auto& dumped = leaves.dumped_tree()) check_dumped_tree(tree, *dumped);
+  return tree;
 }
 
 Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,

@@ -11,7 +11,8 @@ namespace merklize::cli {
 /// For `build_tree`, when every node is wanted.
 inline constexpr u64 all_leaves = ~u64{0};
 
-/// Stores only the layers that are worth keeping to open `opened` leaves. The leaves must outlive the tree.
+/// Stores only the layers that are worth keeping to open `opened` leaves. The leaves must outlive the tree. Throws if
+/// they came from a dump of another tree.
 cpu::Tree build_tree(const Scheme& scheme, const Leaves& leaves, Devices& devices, u64 opened);
 
 /// `indices` count in the input, and may be none. The commitment's shape has the size of the leaves, if they all have

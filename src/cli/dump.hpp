@@ -10,7 +10,10 @@ namespace merklize::cli {
 /// Throws if a dump there would destroy anything but an earlier dump, or could not be written.
 void check_dump_path(const std::string& dump_path, const std::string& input_path);
 
-/// The tree has dropped no layer. `values` are those of the CSV, unless the leaves are prehashed.
+/// Throws unless a dump has this very tree, which was built from its values.
+void check_dumped_tree(const cpu::Tree& tree, const io::DumpedTree& dumped);
+
+/// The tree has dropped no layer. `values` are those of the list, unless the leaves are prehashed.
 void write_dump(const cpu::Tree& tree, std::span<const io::AbiType> types, const Values& values, io::Output& output);
 
 }  // namespace merklize::cli

@@ -96,7 +96,7 @@ std::optional<std::string> compare_with_file(const Commitment& commitment, const
       wanted.search_chunks(file, reading.leaf_bytes);
     } else {
       read_list(file.input(), scheme, reading,
-                [&wanted, index = u64{0}](ByteView leaf) mutable { wanted.meet(index++, leaf); });
+                {[&wanted, index = u64{0}](ByteView leaf) mutable { wanted.meet(index++, leaf); }});
     }
   });
   const bool has_chunks = reading.input == InputKind::chunks;

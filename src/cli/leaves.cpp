@@ -1,9 +1,8 @@
 #include "cli/leaves.hpp"
 
 #include <algorithm>
-#include <boost/endian/conversion.hpp>
 
-#include "cli/command.hpp"
+#include "cli/field_words.hpp"
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
 #include "io/file_kind.hpp"
@@ -15,42 +14,13 @@ namespace {
 /// What a list's leaves may take, besides a share of its text's size, before the whole text is known to be valid.
 constexpr u64 spare_list_bytes = u64{32} << 20;
 
-/// Where the first word is that a hash over a field would take for a smaller one.
-std::optional<u64> find_unreduced_word(ByteView bytes, const Scheme& scheme) {
-  const u32 modulus = scheme.hash.info().modulus;
-  for (u64 at = 0; modulus != 0 && at + sizeof(u32) <= bytes.size(); at += sizeof(u32)) {
-    if (boost::endian::load_little_u32(&bytes[at]) >= modulus) return at;
-  }
-  return std::nullopt;
-}
-
-[[noreturn]] void refuse_unreduced_word(u64 byte, const Scheme& scheme, std::string_view row = "") {
-  const HashInfo& hash = scheme.hash.info();
-  refuse(row, "byte ", byte, ": ", hash.name, " takes little-endian 32-bit words under ", hash.modulus,
-         ", and this one is not: reduce it first");
-}
-
-/// Without `notes_header`, it prints nothing.
-void parse_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink,
-                Values* values, bool notes_header) {
-  const io::LeafSink checked = [&](ByteView leaf) {
-    if (const auto byte = find_unreduced_word(leaf, scheme)) refuse_unreduced_word(*byte, scheme);
-    if (scheme.prehashed) check_leaf(scheme, leaf);
-    sink(leaf);
-  };
-  const auto take_row = [&](ByteView leaf, std::span<const std::string_view> row) {
-    checked(leaf);
-    if (values != nullptr) values->insert(values->end(), row.begin(), row.end());
-  };
-  const auto note_header = [&](u64 line, const std::string& names) {
-    if (notes_header) tell(concat("skipped line ", line, " as a header: ", names));
-  };
-  if (reading.input == InputKind::lines) {
-    io::read_text_leaves(input, reading.doubts, checked);
-  } else if (reading.input == InputKind::hex) {
-    io::read_hex_leaves(input, checked);
-  } else {
-    io::read_csv(input, reading.csv, {take_row, note_header});
+void keep_values(std::span<const io::AbiType> types, const io::Row& row, Values& values) {
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (types[i].places == 0) {
+      values.emplace_back(row.values[i]);
+    } else {
+      values.push_back(io::spell_field({types[i].name, types[i].kind, types[i].bytes}, row.fields[i]));
+    }
   }
 }
 
@@ -60,7 +30,7 @@ struct FaultAhead : std::runtime_error {
 };
 
 void look_for_fault_ahead(const Input& input, const Scheme& scheme, const Reading& reading) try {
-  parse_list(input, scheme, reading, [](ByteView) {}, nullptr, false);
+  check_list_of_leaves(input, scheme, reading);
 } catch (const InvalidArgument& error) {
   throw FaultAhead(error.what());
 }
@@ -73,12 +43,7 @@ void check_raw_digests(const io::InputFile& file, const Reading& reading) {
          reading.matrices.empty() ? "" : ", and name it as FILE in place of --matrix");
 }
 
-void read_list(const Input& input, const Scheme& scheme, const Reading& reading, const io::LeafSink& sink,
-               Values* values) {
-  parse_list(input, scheme, reading, sink, values, true);
-}
-
-Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& reading, Values* values) {
+Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& reading, const RowWatch& watch) {
   if (!reading.matrices.empty()) {
     for (const MatrixFile& file : reading.matrices) {
       add_matrix(file, scheme, reading);
@@ -88,7 +53,7 @@ Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& rea
     add_matrix({path, reading.leaf_bytes}, scheme, reading);
   } else {
     with_file(path,
-              [&](const io::InputFile& file) { add_list(Progress(file.input()).input(), scheme, reading, values); });
+              [&](const io::InputFile& file) { add_list(Progress(file.input()).input(), scheme, reading, watch); });
   }
 }
 
@@ -99,13 +64,12 @@ void Leaves::add_matrix(const MatrixFile& file, const Scheme& scheme, const Read
     const Bytes& bytes = contents_.emplace_back(io::read_all(opened.input()));
     if (!may_end_short && bytes.size() % file.row_bytes != 0)
       refuse(bytes.size(), " bytes are not a whole number of rows of ", file.row_bytes);
-    if (const auto at = find_unreduced_word(bytes, scheme))
-      refuse_unreduced_word(*at % file.row_bytes, scheme, concat("row ", *at / file.row_bytes, ", "));
+    check_field_words(scheme.hash.info(), bytes, file.row_bytes);
     matrices_.push_back(Matrix::chunks(bytes, file.row_bytes));
   });
 }
 
-void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& reading, Values* values) try {
+void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& reading, const RowWatch& watch) try {
   Bytes& bytes = contents_.emplace_back();
   bool lengths_differ = false;
   io::Replay text(input);
@@ -113,7 +77,7 @@ void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& r
   const auto add = [&](ByteView leaf) {
     // Short rows take many times their text, so a fault at the end must be found before they fill the memory.
     const u64 held = bytes.size() + leaf.size() + offsets_.size() * sizeof(u64) +
-                     (values == nullptr ? 0 : values->size() * sizeof(std::string));
+                     (watch.values == nullptr ? 0 : watch.values->size() * sizeof(std::string));
     if (!is_known_valid && held > text.known_bytes() + text.known_bytes() / 4 + spare_list_bytes) {
       look_for_fault_ahead(text.input(), scheme, reading);
       is_known_valid = true;
@@ -122,7 +86,11 @@ void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& r
     bytes.insert(bytes.end(), leaf.begin(), leaf.end());
     offsets_.push_back(bytes.size());
   };
-  read_list(text.input(), scheme, reading, add, values);
+  const auto add_row = [&](const io::Row& row) {
+    if (watch.values != nullptr) keep_values(reading.table.types, row, *watch.values);
+    if (watch.row) watch.row(row);
+  };
+  dumped_tree_ = read_list(text.input(), scheme, reading, {.leaf = add, .row = add_row, .holds_all = true});
   const u64 count = offsets_.size() - 1;
   matrices_.push_back(lengths_differ
                           ? Matrix::ragged(bytes, offsets_)

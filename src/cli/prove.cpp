@@ -6,6 +6,7 @@
 #include "cli/files.hpp"
 #include "cli/indices.hpp"
 #include "cli/rules.hpp"
+#include "cli/search.hpp"
 #include "merklize/json.hpp"
 #include "support/message.hpp"
 
@@ -35,8 +36,11 @@ std::string for_solidity(const Scheme& scheme, const Proof& proof) {
 Status run_prove(const Arguments& arguments, io::Output& output) {
   const Scheme scheme = parse_scheme(arguments);
   const Reading reading = parse_reading(arguments, scheme);
-  const std::vector<u64> indices = parse_indices(arguments);
-  if (indices.empty() != arguments.has("all")) refuse("prove takes either --index or --all");
+  std::vector<u64> indices = parse_indices(arguments);
+  const bool finds = arguments.has("find");
+  if ((finds || !indices.empty()) == arguments.has("all"))
+    refuse("prove takes either --index or --all, or --find in place of --index");
+  arguments.allow("find", reading.is_typed(), "looks for a typed value, so it needs --input csv or json");
   arguments.allow("solidity", scheme.digest_bytes() == 32, "prints a bytes32[], so it needs digests of 32 bytes");
   const std::string path = arguments.has("matrix") ? input_names(arguments)[0] : arguments.only_operand();
   // All chunks but the last are whole, and hex doubles them.
@@ -48,11 +52,21 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
     output << (arguments.has("solidity") ? for_solidity(scheme, proof) : json::write_proof(proof));
   };
 
-  if (!indices.empty()) {
+  if (!finds && !indices.empty()) {
     if (const auto proof = commit(path, scheme, reading, indices, devices).proof) print(*proof);
     return Status::done;
   }
-  const Leaves leaves(path, scheme, reading);
+  RowSearch search(reading.table.types, arguments.texts("find"));
+  const Leaves leaves(path, scheme, reading, {.row = [&](const io::Row& row) { search.add(row); }});
+  if (finds) {
+    const std::vector<u64>& found = search.rows();
+    json::check_proof_size(found.size(), 0);
+    if (found.size() > arguments.texts("find").size())
+      tell(concat("--find matches ", found.size(), " rows, which this one proof holds"));
+    indices.insert(indices.end(), found.begin(), found.end());
+    print(build_tree(scheme, leaves, devices, indices.size()).open(indices));
+    return Status::done;
+  }
   const cpu::Tree tree = build_tree(scheme, leaves, devices, all_leaves);
   if (tree.plan().leaves() == 0) refuse("there are no leaves to prove");
   for (u64 index = 0; index < tree.plan().leaves(); ++index) print(tree.open({index}));
@@ -65,15 +79,16 @@ Command prove_command() {
   const OptionGroup own = {
       "What to prove",
       {index_option(),
+       {"find", "VALUE", "the rows that have this value, such as an address, in one proof", true},
        {"all", nullptr, "every leaf, a proof a line, in the order of the input"},
        {"solidity", nullptr, "print a bytes32[] to paste into a contract call, in place of a proof file"}}};
   return {
       "prove",
-      "[OPTIONS] --index I[,J...] [FILE]",
+      "[OPTIONS] (--index I[,J-K...] | --find VALUE | --all) [FILE]",
       "Prints a proof that some leaves are in the file's tree.",
       "  merklize prove --index 0,2 data.bin > proof.json\n"
       "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --all airdrop.csv > proofs.jsonl\n"
-      "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --index 1 --solidity airdrop.csv\n",
+      "  merklize prove --scheme openzeppelin --input csv --types address,uint256 --find $WHO --solidity airdrop.csv\n",
       {own, rules_options(), reading_options(), device_options()},
       run_prove};
 }

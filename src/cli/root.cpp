@@ -13,20 +13,23 @@ Commitment commit_and_dump(const std::string& path, const std::string& dump_path
                            const Reading& reading, Devices& devices) {
   check_dump_path(dump_path, path);
   Values values;
-  const Leaves leaves(path, scheme, reading, &values);
+  const Leaves leaves(path, scheme, reading, {.values = &values});
   const cpu::Tree tree = build_tree(scheme, leaves, devices, all_leaves);
   check_dump_path(dump_path, path);  // again, since a file may have come there during the build
-  io::write_whole_file(dump_path, [&](io::Output& file) { write_dump(tree, reading.csv.types, values, file); });
+  io::write_whole_file(dump_path, [&](io::Output& file) { write_dump(tree, reading.table.types, values, file); });
   return tree.commitment();
 }
 
 Status run_root(const Arguments& arguments, io::Output& output) {
   if (const auto list = arguments.text("check")) return check_list(*list, arguments, output);
+  arguments.allow("quiet", false, "goes only with --check");
   const Scheme scheme = parse_scheme(arguments);
   const Reading reading = parse_reading(arguments, scheme);
   const std::vector<std::string> names = input_names(arguments);
   const std::optional<std::string> dump_path = arguments.text("dump");
   arguments.allow("dump", scheme.format == Format::openzeppelin, "goes only with --scheme openzeppelin");
+  arguments.allow("dump", scheme.prehashed || (reading.is_typed() && !reading.table.is_packed),
+                  "holds values for abi.encode, so it needs --types and no --packed");
   arguments.allow("dump", names.size() == 1, "takes one input");
   Devices devices(arguments);
 
@@ -48,6 +51,7 @@ Command root_command() {
   const OptionGroup own = {"Output",
                            {{"json", nullptr, "print a JSON object for each input, with its rules, reading and shape"},
                             {"check", "LIST", "compute the roots in a saved list again, and compare them"},
+                            {"quiet", nullptr, "with --check, print only the files that fail"},
                             {"dump", "FILE", "also write the tree for OpenZeppelin's library to load"}}};
   return {"root",
           "[OPTIONS] [FILE...]",

@@ -31,8 +31,9 @@ std::string show_rows(const Commitment& commitment, u64 leaves, u64 position, By
   return text;
 }
 
-std::optional<std::string> show_values(std::span<const io::AbiType> types, ByteView leaf) {
-  const auto values = io::decode_row(types, leaf);
+std::optional<std::string> show_values(const io::RowFormat& rows, ByteView leaf) {
+  const std::vector<io::AbiType>& types = rows.types;
+  const auto values = io::decode_row(rows, leaf);
   if (!values) return std::nullopt;
   std::string text;
   for (std::size_t i = 0; i < types.size(); ++i) {
@@ -45,7 +46,7 @@ std::optional<std::string> show_values(std::span<const io::AbiType> types, ByteV
 
 /// A line for each leaf, which claims no more than was proved. Nothing if a leaf is not of the types.
 std::optional<std::string> describe(const Commitment& commitment, const Proof& proof, Claim claim,
-                                    std::span<const io::AbiType> types) {
+                                    const io::RowFormat& rows) {
   const bool has_positions = claim == Claim::positions;
   const bool is_lifted = commitment.scheme.rules().matrices == Matrices::lifted;
   std::string text;
@@ -53,7 +54,7 @@ std::optional<std::string> describe(const Commitment& commitment, const Proof& p
   for (std::size_t i = 0; i < proof.indices.size(); ++i) {
     const Bytes& leaf = proof.leaves[i];
     if (!shown.emplace(proof.indices[i], text_of(leaf)).second) continue;
-    const std::optional<std::string> content = !types.empty() ? show_values(types, leaf)
+    const std::optional<std::string> content = !rows.types.empty() ? show_values(rows, leaf)
                                                : has_positions && !is_lifted && commitment.shape.size() > 1
                                                    ? show_rows(commitment, proof.leaf_count, proof.indices[i], leaf)
                                                    : " " + show_bytes(leaf, has_positions);
@@ -78,7 +79,7 @@ Outcome conclude(const Expectation& expected, const Proof& proof, const Verdict&
                                   ? compare_with_file(expected.commitment, proof, expected.file, *expected.reading)
                                   : std::nullopt)
     return {wrong, "the proof is not about this input: " + *difference};
-  std::optional<std::string> description = describe(expected.commitment, proof, verdict.claim, expected.types);
+  std::optional<std::string> description = describe(expected.commitment, proof, verdict.claim, expected.rows);
   if (!description)
     return {wrong, "the proof is not about such values: a proved leaf is not an ABI encoding of --types"};
   return {valid, std::move(*description)};

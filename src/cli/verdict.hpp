@@ -9,8 +9,8 @@ namespace merklize::cli {
 /// What every proof is held to.
 struct Expectation {
   Commitment commitment;
-  /// If there are any, each proved leaf is a row of these.
-  std::vector<io::AbiType> types = {};
+  /// If it has types, each proved leaf is such a row.
+  io::RowFormat rows = {};
   /// If there is one, the proved leaves are those of `file`, or of the reading's matrices.
   std::optional<Reading> reading = {};
   std::string file = {};

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/bare_path.hpp"
 #include "cli/command.hpp"
 #include "cli/proof_files.hpp"
 #include "cli/rules.hpp"
@@ -9,18 +10,12 @@
 namespace merklize::cli {
 namespace {
 
-Bytes parse_bytes_option(std::string_view name, std::string_view text, unsigned digest_bytes) try {
-  return io::parse_bytes(io::trim(text), digest_bytes);
-} catch (const InvalidArgument& error) {
-  refuse("--", name, " takes hex", digest_bytes > 0 ? " or base64" : "", ", but ", error.what());
-}
-
 Commitment parse_commitment(const Arguments& arguments) {
   Commitment commitment{parse_scheme(arguments), {}, {}};
   const FormatInfo& rules = commitment.scheme.rules();
-  const std::optional<std::string> root = arguments.text("root");
+  const std::optional<Bytes> root = arguments.bytes("root", commitment.scheme.digest_bytes());
   if (!root) refuse("verify needs --root, from a source that you trust");
-  commitment.root = parse_bytes_option("root", *root, commitment.scheme.digest_bytes());
+  commitment.root = *root;
   arguments.allow("leaves", !arguments.has("shape"), "does not go with --shape, which gives the count too");
   for (const char* name : {"leaves", "shape"})
     arguments.allow(name, !rules.has_hints,
@@ -33,7 +28,7 @@ Commitment parse_commitment(const Arguments& arguments) {
   }
   if (rules.needs == Needs::shape && !arguments.has("shape"))
     refuse("a ", rules.name, " root does not fix the shape, so verify needs --shape");
-  if (rules.needs == Needs::count && commitment.shape.empty())
+  if (rules.needs == Needs::count && commitment.shape.empty() && !has_bare_path(arguments))
     refuse("a ", rules.name, " root does not fix the number of leaves, so verify needs --leaves");
   // A call that is wrong throws now, and is not mistaken for a bad proof.
   check_commitment(commitment);
@@ -59,35 +54,40 @@ Status run_verify(const Arguments& arguments, io::Output& output) {
   std::optional<Reading> reading;
   if (file || arguments.has("matrix")) reading = parse_file_reading(arguments, commitment);
   for (const auto& [name, values] : arguments.values_in(reading_options()))
-    arguments.allow(name, reading || name == "types", "says how to read --file, and there is none");
+    arguments.allow(name, reading || name == "types" || name == "packed", "says how to read --file, and there is none");
   if (proof_path == "-" && reading &&
       (file == "-" || std::ranges::count(reading->matrices, "-", &MatrixFile::path) > 0)) {
     refuse("the proof and the file cannot both be standard input");
   }
-  std::vector<io::AbiType> types;
-  if (const auto names = arguments.text("types")) types = io::parse_types(*names);
   arguments.allow("types", !commitment.scheme.prehashed || reading, "has no values to show in prehashed leaves");
 
-  return verify_proofs(proof_path, {commitment, types, reading, file.value_or("")}, output);
+  const Expectation expected{commitment, parse_row_format(arguments), reading, file.value_or("")};
+  if (has_bare_path(arguments)) return verify_bare_path(proof_path, expected, arguments, output);
+  arguments.allow("index", false, "goes with a bare path, whose leaf comes from --leaf, --leaf-file or --values");
+  return verify_proofs(proof_path, expected, output);
 }
 
 }  // namespace
 
 Command verify_command() {
-  const OptionGroup trusted = {"What you trust, which never comes from the proof",
-                               {{"root", "HEX", "the root, or the cap"},
-                                {"leaves", "N", "the number of leaves (plain, rfc6962)"},
-                                {"shape", "ROWSxROW_BYTES[,...]", "each matrix, in order (plonky3, winterfell, stwo)"},
-                                {"file", "FILE", "also check that the proved leaves are this file's, read as below"}}};
-  return {"verify",
-          "[OPTIONS] --root HEX [PROOF]",
-          "Checks a proof, and says which leaves it has proved. With --types, shows their values.",
-          "  merklize verify --root \"$ROOT\" proof.json\n"
-          "  merklize verify --root \"$ROOT\" --file data.bin proof.json\n"
-          "  merklize verify --scheme plonky3 --shape 1024x256,512x16 --root \"$ROOT\" proof.json\n"
-          "  merklize verify --scheme openzeppelin --types address,uint256 --root \"$ROOT\" proof.json\n",
-          {trusted, rules_options(), reading_options()},
-          run_verify};
+  const OptionGroup trusted = {
+      "What you trust, which never comes from the proof",
+      {{"root", "HEX", "the root, or the cap. Any digest may be hex, with or without 0x, or base64"},
+       {"leaves", "N", "the number of leaves (plain, rfc6962)"},
+       {"shape", "ROWSxROW_BYTES[,...]", "each matrix, in order (plonky3, winterfell, stwo)"},
+       {"file", "FILE", "also check that the proved leaves are this file's, read as below"}}};
+  return {
+      "verify",
+      "[OPTIONS] --root HEX [PROOF]",
+      "Checks a proof, many proofs or a bare path, and says which leaves are proved. With --types, shows their values.",
+      "  merklize verify --root \"$ROOT\" proof.json\n"
+      "  merklize verify --root \"$ROOT\" --file data.bin proof.json\n"
+      "  merklize verify --scheme plonky3 --shape 1024x256,512x16 --root \"$ROOT\" proof.json\n"
+      "  merklize verify --scheme openzeppelin --types address,uint256 --root \"$ROOT\" proofs.jsonl\n"
+      "  merklize verify --scheme openzeppelin --types address,uint256 --root \"$ROOT\" --values $WHO,500 path.json\n"
+      "  merklize verify --scheme rfc6962 --root \"$ROOT\" --leaves 7 --index 2 --leaf-file entry path.txt\n",
+      {trusted, bare_path_options(), rules_options(), reading_options()},
+      run_verify};
 }
 
 }  // namespace merklize::cli

@@ -6,7 +6,7 @@
 #include <boost/endian/conversion.hpp>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <charconv>
-#include <map>
+#include <cstring>
 #include <utility>
 
 #include "io/text.hpp"
@@ -19,34 +19,7 @@ namespace {
 using Kind = AbiType::Kind;
 using Integer = boost::multiprecision::uint512_t;
 
-constexpr std::size_t word_bytes = 32;
-constexpr std::size_t address_bytes = 20;
 using Word = std::array<u8, word_bytes>;
-
-std::map<std::string, AbiType> list_types() {
-  std::map<std::string, AbiType> types;
-  const auto add = [&](const std::string& name, Kind kind, unsigned bytes) { types[name] = {name, kind, bytes}; };
-  add("address", Kind::address, address_bytes);
-  add("bool", Kind::boolean, 1);
-  add("string", Kind::string, 0);
-  add("bytes", Kind::bytes, 0);
-  for (unsigned bytes = 1; bytes <= word_bytes; ++bytes) {
-    add(concat("bytes", bytes), Kind::fixed_bytes, bytes);
-    add(concat("uint", 8 * bytes), Kind::unsigned_integer, bytes);
-    add(concat("int", 8 * bytes), Kind::signed_integer, bytes);
-  }
-  types["uint"] = types["uint256"];
-  types["int"] = types["int256"];
-  return types;
-}
-
-AbiType parse_type(const std::string& name) {
-  static const std::map<std::string, AbiType> types = list_types();
-  if (const auto found = types.find(name); found != types.end()) return found->second;
-  refuse(quote(name),
-         " is not a supported type: they are address, bool, string, bytes, bytes1 to bytes32, uint8 to uint256 and "
-         "int8 to int256");
-}
 
 Word word_of(const Integer& value) {
   std::array<u8, 2 * word_bytes> digits{};
@@ -88,7 +61,7 @@ Bytes parse_hex_value(const AbiType& type, std::string_view text) {
   return bytes;
 }
 
-[[noreturn]] void refuse_number(std::string_view text) {
+[[noreturn]] void refuse_number(const AbiType& type, std::string_view text) {
   const auto has_only = [&](std::string_view characters) {
     return text.find_first_not_of(characters) == std::string_view::npos;
   };
@@ -97,8 +70,11 @@ Bytes parse_hex_value(const AbiType& type, std::string_view text) {
         "it is in scientific notation, which may have lost digits: write them all, and keep the column as text in a "
         "spreadsheet");
   }
-  if (starts_with_digit(text) && has_only("0123456789.,' _"))
-    refuse("it has a fraction or separators: write a whole number, in the smallest unit, in digits alone");
+  if (type.places > 0) refuse("it is not a decimal amount: write digits, with no separator but one point between them");
+  if (starts_with_digit(text) && has_only("0123456789.,' _")) {
+    refuse("it has a fraction or separators: write a whole number, in the smallest unit, in digits alone",
+           has_only("0123456789.") ? concat(", or give the type its decimal places, as in ", type.name, ":18") : "");
+  }
   refuse("it is not a whole number in decimal digits, or 0x and hex digits");
 }
 
@@ -129,7 +105,7 @@ Word parse_integer(const AbiType& type, std::string_view text) {
   std::string_view digits = text;
   const bool is_hex = !is_negative && remove_hex_prefix(digits);
   const auto is_in_base = [&](char c) { return is_digit(c) || (is_hex && (c | 0x20) >= 'a' && (c | 0x20) <= 'f'); };
-  if (digits.empty() || !std::ranges::all_of(digits, is_in_base)) refuse_number(text);
+  if (digits.empty() || !std::ranges::all_of(digits, is_in_base)) refuse_number(type, text);
   if (is_negative && type.kind == Kind::unsigned_integer) refuse("it is negative");
 
   // What is left fits in 512 bits, or is too long for 256.
@@ -140,7 +116,22 @@ Word parse_integer(const AbiType& type, std::string_view text) {
   return word_of(is_negative ? (Integer(1) << 256) - magnitude : magnitude);
 }
 
+/// The digits of an amount in its smallest unit.
+std::string scale_amount(const AbiType& type, std::string_view text) {
+  const std::string_view unsigned_text = text.substr(text.starts_with('-') ? 1 : 0);
+  const std::size_t point = unsigned_text.find('.');
+  const std::string_view whole = unsigned_text.substr(0, point);
+  const std::string_view fraction = point == std::string_view::npos ? "0" : unsigned_text.substr(point + 1);
+  for (const std::string_view digits : {whole, fraction}) {
+    if (digits.empty() || !std::ranges::all_of(digits, is_digit)) refuse_number(type, unsigned_text);
+  }
+  if (fraction.size() > type.places)
+    refuse("it has ", fraction.size(), " decimal places, and the type has ", type.places);
+  return concat(text.starts_with('-') ? "-" : "", whole, fraction).append(type.places - fraction.size(), '0');
+}
+
 Word parse_word(const AbiType& type, std::string_view text) {
+  if (type.places > 0) return parse_integer(type, scale_amount(type, text));
   if (type.is_integer()) return parse_integer(type, text);
   Word word{};
   if (type.kind == Kind::boolean) {
@@ -162,73 +153,113 @@ Word append_tail(ByteView value, Bytes& encoded) {
   return word_of(start);
 }
 
-std::optional<std::string> decode_value(const AbiType& type, ByteView head, ByteView encoded) {
-  const Integer number = integer_of(head);
-  switch (type.kind) {
-    case Kind::address:
-      return "0x" + with_checksum(head.last(address_bytes));
-    case Kind::boolean:
-      return number == 0 ? "false" : "true";
-    case Kind::fixed_bytes:
-      return "0x" + to_hex(head.first(type.bytes));
-    case Kind::unsigned_integer:
-      return number.str();
-    case Kind::signed_integer:
-      return head[0] < 0x80 ? number.str() : "-" + Integer((Integer(1) << 256) - number).str();
-    case Kind::string:
-    case Kind::bytes:
-      break;
+/// Where a value of a fixed size lies in its word.
+ByteView field_in(const AbiType& type, ByteView word) {
+  return type.kind == Kind::fixed_bytes ? word.first(type.bytes) : word.last(type.bytes);
+}
+
+/// The value of any length that a head points at, if it lies within the leaf.
+std::optional<ByteView> tail_at(ByteView head, ByteView leaf) {
+  const auto low_bits = [](ByteView word) { return boost::endian::load_big_u64(&word[word_bytes - sizeof(u64)]); };
+  if (low_bits(head) > leaf.size() - word_bytes) return std::nullopt;
+  const ByteView tail = leaf.subspan(low_bits(head));
+  return low_bits(tail) > tail.size() - word_bytes ? std::nullopt
+                                                   : std::optional(tail.subspan(word_bytes, low_bits(tail)));
+}
+
+/// These two say whether the leaf has room for the fields. They check no padding.
+bool find_padded_fields(std::span<const AbiType> types, ByteView leaf, std::span<ByteView> fields) {
+  if (leaf.size() < types.size() * word_bytes) return false;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    const ByteView head = leaf.subspan(i * word_bytes, word_bytes);
+    const std::optional<ByteView> field = types[i].has_any_length() ? tail_at(head, leaf) : field_in(types[i], head);
+    if (!field) return false;
+    fields[i] = *field;
   }
-  if (number > encoded.size() - word_bytes) return std::nullopt;
-  const ByteView tail = encoded.subspan(static_cast<std::size_t>(number));
-  const Integer length = integer_of(tail.first(word_bytes));
-  if (length > tail.size() - word_bytes) return std::nullopt;
-  const ByteView value = tail.subspan(word_bytes, static_cast<std::size_t>(length));
-  return type.is_string() ? std::string(text_of(value)) : "0x" + to_hex(value);
+  return true;
+}
+
+bool find_packed_fields(std::span<const AbiType> types, ByteView leaf, std::span<ByteView> fields) {
+  std::size_t fixed_bytes = 0;
+  for (const AbiType& type : types) fixed_bytes += type.bytes;
+  if (leaf.size() < fixed_bytes) return false;
+  const std::size_t other_bytes = leaf.size() - fixed_bytes;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    fields[i] = leaf.first(types[i].has_any_length() ? other_bytes : types[i].bytes);
+    leaf = leaf.subspan(fields[i].size());
+  }
+  return true;
+}
+
+std::string spell_integer(const AbiType& type, ByteView field) {
+  const bool is_negative = type.kind == Kind::signed_integer && field[0] >= 0x80;
+  std::string digits =
+      (is_negative ? Integer((Integer(1) << (8 * type.bytes)) - integer_of(field)) : integer_of(field)).str();
+  if (type.places > 0) {
+    digits.insert(0, type.places + 1 - std::min<std::size_t>(digits.size(), type.places + 1), '0');
+    digits.insert(digits.size() - type.places, ".");
+    digits.erase(digits.find_last_not_of('0') + 1);
+    if (digits.ends_with('.')) digits.pop_back();
+  }
+  return is_negative ? "-" + digits : digits;
 }
 
 }  // namespace
 
-std::vector<AbiType> parse_types(std::string_view names) {
-  std::vector<AbiType> types;
-  for (const std::string& name : split(names, ',')) types.push_back(parse_type(name));
-  return types;
-}
-
-void encode_row(std::span<const AbiType> types, std::span<const std::string_view> values, Bytes& encoded) {
-  encoded.assign(types.size() * word_bytes, 0);
+Row RowEncoder::encode(std::span<const std::string_view> values, u64 line) {
+  const std::vector<AbiType>& types = format_.types;
+  padded_.resize(types.size() * word_bytes);
   for (std::size_t i = 0; i < types.size(); ++i) {
     const AbiType& type = types[i];
     if (values[i].empty() && !type.is_string())
       throw BadValue(i, concat("the cell is empty, but must hold a value of type ", type.name));
     try {
-      const Word head = type.is_string()           ? append_tail(bytes_of(values[i]), encoded)
-                        : type.kind == Kind::bytes ? append_tail(parse_hex_value(type, values[i]), encoded)
+      const Word head = type.is_string()           ? append_tail(bytes_of(values[i]), padded_)
+                        : type.kind == Kind::bytes ? append_tail(parse_hex_value(type, values[i]), padded_)
                                                    : parse_word(type, values[i]);
-      std::ranges::copy(head, &encoded[i * word_bytes]);
+      std::memcpy(&padded_[i * word_bytes], head.data(), word_bytes);
     } catch (const InvalidArgument& error) {
       throw BadValue(i, concat(quote(values[i]), " is not a valid ", type.name, ": ",
                                describe_odd_character(values[i]).value_or(error.what())));
     }
   }
+  find_padded_fields(types, padded_, fields_);
+  if (!format_.is_packed) return {padded_, values, fields_, line};
+  packed_.clear();
+  for (const ByteView field : fields_) packed_.insert(packed_.end(), field.begin(), field.end());
+  return {packed_, values, fields_, line};
 }
 
-std::optional<std::vector<std::string>> decode_row(std::span<const AbiType> types, ByteView encoded) {
-  if (encoded.size() < types.size() * word_bytes) return std::nullopt;
+Bytes encode_field(const AbiType& type, std::string_view value) {
+  const RowFormat format{{type}};
+  RowEncoder encoder(format);
+  const ByteView field = encoder.encode({&value, 1}).fields[0];
+  return {field.begin(), field.end()};
+}
+
+bool is_value_of(const AbiType& type, std::string_view value) try {
+  encode_field(type, value);
+  return true;
+} catch (const BadValue&) {
+  return false;
+}
+
+std::string spell_field(const AbiType& type, ByteView field) {
+  if (type.is_integer()) return spell_integer(type, field);
+  if (type.is_string()) return std::string(text_of(field));
+  if (type.kind == Kind::boolean) return field[0] == 0 ? "false" : "true";
+  return "0x" + (type.kind == Kind::address ? with_checksum(field) : to_hex(field));
+}
+
+std::optional<std::vector<std::string>> decode_row(const RowFormat& format, ByteView leaf) {
+  std::vector<ByteView> fields(format.types.size());
+  if (!(format.is_packed ? find_packed_fields : find_padded_fields)(format.types, leaf, fields)) return std::nullopt;
   std::vector<std::string> values;
-  for (const AbiType& type : types) {
-    std::optional<std::string> value =
-        decode_value(type, encoded.subspan(values.size() * word_bytes, word_bytes), encoded);
-    if (!value) return std::nullopt;
-    values.push_back(std::move(*value));
-  }
-  Bytes again;
-  try {
-    encode_row(types, std::vector<std::string_view>(values.begin(), values.end()), again);
-  } catch (const BadValue&) {
-    return std::nullopt;
-  }
-  return std::ranges::equal(again, encoded) ? std::optional(values) : std::nullopt;
+  values.reserve(fields.size());
+  for (const AbiType& type : format.types) values.push_back(spell_field(type, fields[values.size()]));
+  const std::vector<std::string_view> views(values.begin(), values.end());
+  RowEncoder encoder(format);
+  return std::ranges::equal(encoder.encode(views).leaf, leaf) ? std::optional(std::move(values)) : std::nullopt;
 }
 
 }  // namespace merklize::io

@@ -1,4 +1,5 @@
-// Solidity's `abi.encode` of a row of values, from the way people write them. Nothing is guessed or padded.
+// Solidity's `abi.encode` and `abi.encodePacked` of a row of values, from the way people write them. Nothing is
+// guessed or padded.
 #pragma once
 
 #include <optional>
@@ -7,25 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "io/abi_type.hpp"
 #include "merklize/bytes.hpp"
 #include "merklize/error.hpp"
 
 namespace merklize::io {
-
-struct AbiType {
-  enum class Kind : u8 { address, boolean, string, bytes, fixed_bytes, unsigned_integer, signed_integer };
-
-  std::string name;
-  Kind kind;
-  /// Of a fixed-size value.
-  unsigned bytes = 0;
-
-  [[nodiscard]] bool is_string() const { return kind == Kind::string; }
-  [[nodiscard]] bool is_integer() const { return kind == Kind::unsigned_integer || kind == Kind::signed_integer; }
-};
-
-/// From names joined by commas. Throws at one that is not supported.
-std::vector<AbiType> parse_types(std::string_view names);
 
 /// A value that is not of its type.
 struct BadValue : InvalidArgument {
@@ -33,10 +20,46 @@ struct BadValue : InvalidArgument {
   std::size_t field;
 };
 
-/// Replaces `encoded`. The values are trimmed already. Throws BadValue.
-void encode_row(std::span<const AbiType> types, std::span<const std::string_view> values, Bytes& encoded);
+/// How a row of values becomes a leaf.
+struct RowFormat {
+  std::vector<AbiType> types;
+  /// At most one type of a packed row has any length.
+  bool is_packed = false;
+};
 
-/// The values, if `encoded` is exactly their encoding.
-std::optional<std::vector<std::string>> decode_row(std::span<const AbiType> types, ByteView encoded);
+struct Row {
+  ByteView leaf;
+  /// As they are written.
+  std::span<const std::string_view> values;
+  /// The bytes of each value, with no padding, which are the same however it is written.
+  std::span<const ByteView> fields;
+  /// Where it begins.
+  u64 line;
+};
+
+class RowEncoder {
+ public:
+  /// The format must outlive this.
+  explicit RowEncoder(const RowFormat& format) : format_(format), fields_(format.types.size()) {}
+
+  /// The values are trimmed already. The row lasts until the next call. Throws BadValue.
+  Row encode(std::span<const std::string_view> values, u64 line = 0);
+
+ private:
+  const RowFormat& format_;
+  Bytes padded_;
+  Bytes packed_;
+  std::vector<ByteView> fields_;
+};
+
+/// The field that one value has in a row. Throws BadValue.
+Bytes encode_field(const AbiType& type, std::string_view value);
+bool is_value_of(const AbiType& type, std::string_view value);
+
+/// A field in the one spelling that its type has for it. An amount has its decimal point.
+std::string spell_field(const AbiType& type, ByteView field);
+
+/// The values, if `leaf` is exactly their encoding.
+std::optional<std::vector<std::string>> decode_row(const RowFormat& format, ByteView leaf);
 
 }  // namespace merklize::io

@@ -1,13 +1,13 @@
 #include "io/csv.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "io/csv_delimiter.hpp"
 #include "io/csv_doubts.hpp"
 #include "io/csv_header.hpp"
 #include "io/csv_parser.hpp"
+#include "io/input.hpp"
 #include "io/text.hpp"
 #include "support/message.hpp"
 
@@ -24,12 +24,12 @@ std::string describe(const CsvRow& row) {
 /// Turns rows into leaves, once the delimiter is known.
 class Table {
  public:
-  Table(const CsvOptions& options, const CsvSink& sink, char delimiter)
+  Table(const TableOptions& options, const CsvSink& sink, char delimiter)
       : options_(options), sink_(sink), delimiter_(delimiter), parser_(delimiter) {
-    if (!options.columns.empty()) return;
-    std::vector<std::size_t> in_order(options.types.size());
-    std::iota(in_order.begin(), in_order.end(), 0);
-    use_columns(in_order, in_order.size());
+    if (!options.names.empty()) return;
+    std::vector<std::size_t> columns(options.types.size());
+    for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = options.column_of(i);
+    use_columns(std::move(columns), options.least_columns());
   }
 
   void add(const Line& line) {
@@ -83,12 +83,15 @@ class Table {
     const std::size_t needed = std::ranges::max(columns_) + 1;
     if (row.cells.size() < needed) {
       refuse("line ", row.line, ", column ", row.cells.size() + 1, ": the row ends after ", row.cells.size(),
-             " of its ", needed, " cells (", describe(row),
-             "): ", explain_short_row(row, options_.types, row.line == first_row_line_));
+             " of its ", needed, " cells (", describe(row), "): ",
+             options_.numbers.empty() || row.line != first_row_line_
+                 ? explain_short_row(row, options_.types, row.line == first_row_line_)
+                 : explain_other_delimiter(row, options_.types)
+                       .value_or("--columns counts from 1, and a title does not belong in the list"));
     }
     if (row.used_cells() > width_) {
       refuse("line ", row.line, ", column ", row.used_cells(), ": the row has ", row.used_cells(), " cells, not ",
-             width_, options_.columns.empty() ? ": pick columns with --columns," : ":", " ", stray_delimiter_advice);
+             width_, options_.picks_columns() ? ":" : ": pick columns with --columns,", " ", stray_delimiter_advice);
     }
     // Where the last column may be blank, a stray delimiter would shift the cells and go unnoticed.
     if (last_may_be_blank_ && std::max(row.cells.size(), width_) != std::max(first_row_cells_, width_)) {
@@ -99,7 +102,7 @@ class Table {
 
   void find_columns(const CsvRow& header) {
     std::vector<std::size_t> columns;
-    for (const std::string& name : options_.columns) {
+    for (const std::string& name : options_.names) {
       const std::vector<std::size_t> found = header.columns_named(name);
       if (found.empty()) {
         refuse("line ", header.line, ": the header has no column ", quote(name), ": ",
@@ -112,16 +115,29 @@ class Table {
     use_columns(std::move(columns), header.used_cells());
   }
 
+  void check_numbers_are_no_names(const CsvRow& row) const {
+    const auto is_name = [&](std::size_t column) { return !row.columns_named(std::to_string(column + 1)).empty(); };
+    if (!options_.numbers.empty() && std::ranges::all_of(options_.numbers, is_name)) {
+      refuse("line ", row.line,
+             ": --columns counts columns from 1, but this row has those numbers as if they were names: "
+             "pass --header or --no-header");
+    }
+  }
+
   bool take_header(const CsvRow& row) {
-    if (!options_.columns.empty()) {
+    if (!options_.names.empty()) {
       find_columns(row);
       return true;
     }
+    if (!options_.numbers.empty()) use_columns(columns_, std::max(width_, row.cells.size()));
     check_width(row);
     if (options_.has_header) return *options_.has_header;
-    if (has_typed_value(row, options_.types)) return false;
+    if (refuses_doubts()) check_numbers_are_no_names(row);
+    CsvRow picked;
+    for (const std::size_t column : columns_) picked.cells.push_back(row.cells[column]);
+    if (has_typed_value(picked, options_.types)) return false;
     // Any other row is read as data, and so refused with the fault of its first typed cell.
-    return !refuses_doubts() || is_plainly_header(row, options_.types);
+    return !refuses_doubts() || is_plainly_header(picked, options_.types);
   }
 
   void give_leaf(const CsvRow& row) {
@@ -133,8 +149,7 @@ class Table {
       values_.push_back(options_.types[i].is_string() ? text : trim(text));
     }
     try {
-      encode_row(options_.types, values_, leaf_);
-      sink_.row(leaf_, values_);
+      sink_.row(encoder_.encode(values_, row.line));
     } catch (const BadValue& error) {
       const bool may_be_header = row.line == first_row_line_ && !options_.has_header;
       refuse("line ", row.line, ", column ", columns_[error.field] + 1, ": ", error.what(),
@@ -144,7 +159,7 @@ class Table {
     }
   }
 
-  const CsvOptions& options_;
+  const TableOptions& options_;
   const CsvSink& sink_;
   char delimiter_;
   CsvParser parser_;
@@ -159,12 +174,38 @@ class Table {
   u64 first_row_line_ = 0;
   std::size_t first_row_cells_ = 0;
   std::vector<std::string_view> values_;
-  Bytes leaf_;
+  RowEncoder encoder_{options_};
 };
 
 }  // namespace
 
-void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink) {
+Bytes encode_csv_row(const RowFormat& format, std::string_view text) {
+  CsvParser parser(',');
+  std::vector<bool> strings(format.types.size());
+  for (std::size_t i = 0; i < strings.size(); ++i) strings[i] = format.types[i].is_string();
+  parser.keep_spaces_in(strings);
+  const CsvRow* row = nullptr;
+  for_each_line(input_of(bytes_of(text)), [&](const Line& line) {
+    check_text(line);
+    if (row == nullptr) {
+      row = parser.add(line);
+    } else if (!line.text.empty()) {
+      refuse("they are more than one row");
+    }
+  });
+  parser.finish();
+  if (row == nullptr) refuse(R"(there are none: write "" for an empty string)");
+  if (row->cells.size() != strings.size())
+    refuse("there are ", row->cells.size(), ", but --types has ", strings.size());
+  std::vector<std::string_view> values;
+  values.reserve(strings.size());
+  for (const Cell& cell : row->cells) values.push_back(strings[values.size()] ? cell.text : trim(cell.text));
+  RowEncoder encoder(format);
+  const ByteView leaf = encoder.encode(values).leaf;
+  return {leaf.begin(), leaf.end()};
+}
+
+void read_csv(const Input& input, const TableOptions& options, const CsvSink& sink) {
   FirstRow first(options);
   std::optional<Table> table;
   const auto begin_table = [&] {
@@ -172,7 +213,7 @@ void read_csv(const Input& input, const CsvOptions& options, const CsvSink& sink
     first.replay([&](const Line& line) { begun.add(line); });
   };
   // What a blank row may hold before the delimiter is known.
-  const std::string_view filler = options.is_all_strings() && options.columns.empty() ? "" : ",;\t \"";
+  const std::string_view filler = options.is_all_strings() && options.names.empty() ? "" : ",;\t \"";
   for_each_line(input, [&](const Line& line) {
     if (!line.text.empty()) check_text(line);
     if (table) {

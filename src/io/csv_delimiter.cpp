@@ -32,8 +32,9 @@ void FirstRow::replay(const std::function<void(const Line&)>& visit) const {
 }
 
 char FirstRow::delimiter() const {
-  if (!options_.columns.empty()) return csv_delimiters[best_delimiter()];
-  const std::size_t chosen = options_.types.size() == 1 && options_.is_all_strings() ? 0 : best_delimiter();
+  if (!options_.names.empty()) return csv_delimiters[best_delimiter()];
+  const std::size_t chosen =
+      options_.types.size() == 1 && options_.is_all_strings() && !options_.picks_columns() ? 0 : best_delimiter();
   // A string takes anything, so alice;12,50 would otherwise pass for "alice;12" and 50.
   for (const char rarer : csv_delimiters.substr(chosen + 1)) {
     if (swallows(csv_delimiters[chosen], rarer)) {
@@ -60,15 +61,18 @@ bool FirstRow::swallows(char chosen, char other) const {
   if (fit(other) < Fit::splits) return false;
   const std::optional<CsvRow> row = cut_at(chosen);
   if (!row) return false;
-  for (std::size_t i = 0; i < std::min(row->cells.size(), options_.types.size()); ++i) {
-    if (options_.types[i].is_string() && row->cells[i].text.find(other) != std::string::npos) return true;
+  for (std::size_t i = 0; i < options_.types.size(); ++i) {
+    const std::size_t column = options_.column_of(i);
+    if (options_.types[i].is_string() && column < row->cells.size() &&
+        row->cells[column].text.find(other) != std::string::npos)
+      return true;
   }
   return false;
 }
 
 std::optional<CsvRow> FirstRow::cut_at(char candidate) const try {
   CsvParser parser(candidate);
-  if (options_.columns.empty()) parser.keep_spaces_in({options_.types[0].is_string()});
+  if (!options_.picks_columns()) parser.keep_spaces_in({options_.types[0].is_string()});
   const CsvRow* row = nullptr;
   replay([&](const Line& line) { row = parser.add(line); });
   return row == nullptr ? CsvRow() : parser.take_row();
@@ -82,23 +86,20 @@ FirstRow::Fit FirstRow::fit(char candidate) const {
   if (row->cells.size() < 2) return Fit::one_cell;
   // A tab after a comma is only spacing.
   if (candidate == '\t' && (row->cells[0].text.ends_with(',') || row->cells[0].text.ends_with(';'))) return Fit::splits;
-  if (!options_.columns.empty()) {
-    return std::ranges::all_of(options_.columns,
+  if (!options_.names.empty()) {
+    return std::ranges::all_of(options_.names,
                                [&](const std::string& name) { return !row->columns_named(name).empty(); })
                ? Fit::fits
                : Fit::splits;
   }
-  if (row->cells.size() < options_.types.size() || row->used_cells() > options_.types.size()) return Fit::splits;
-  std::vector<std::string_view> values;
-  values.reserve(row->cells.size());
-  for (const Cell& cell : row->cells) values.push_back(trim(cell.text));
-  try {
-    Bytes leaf;
-    encode_row(options_.types, values, leaf);
-    return Fit::parses;
-  } catch (const BadValue&) {
-    return Fit::fits;
+  if (row->cells.size() < options_.least_columns() ||
+      (!options_.picks_columns() && row->used_cells() > options_.types.size()))
+    return Fit::splits;
+  for (std::size_t i = 0; i < options_.types.size(); ++i) {
+    const AbiType& type = options_.types[i];
+    if (!type.is_string() && !is_value_of(type, trim(row->cells[options_.column_of(i)].text))) return Fit::fits;
   }
+  return Fit::parses;
 }
 
 }  // namespace merklize::io

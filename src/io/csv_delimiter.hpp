@@ -21,7 +21,7 @@ std::optional<char> declared_delimiter(const Line& line);
 /// Holds back the first row, and tries each delimiter on it.
 class FirstRow {
  public:
-  explicit FirstRow(const CsvOptions& options) : options_(options) {}
+  explicit FirstRow(const TableOptions& options) : options_(options) {}
 
   /// Says whether the row is complete. If so, the line is not copied, and must last while this is used.
   bool add(const Line& line);
@@ -41,7 +41,7 @@ class FirstRow {
   /// Whether a string, cut at `chosen`, has `other` outside quotes.
   [[nodiscard]] bool swallows(char chosen, char other) const;
 
-  const CsvOptions& options_;
+  const TableOptions& options_;
   std::vector<std::pair<std::string, std::string>> lines_;
   std::optional<Line> last_;
   u64 number_ = 0;

@@ -47,14 +47,7 @@ bool names_a_column(std::string_view text, const AbiType& type) {
          });
 }
 
-bool is_typed_value(std::string_view text, const AbiType& type) try {
-  if (type.is_string()) return false;
-  Bytes leaf;
-  encode_row({&type, 1}, {&text, 1}, leaf);
-  return true;
-} catch (const BadValue&) {
-  return false;
-}
+bool is_typed_value(std::string_view text, const AbiType& type) { return !type.is_string() && is_value_of(type, text); }
 
 /// Whether `test` holds for a cell and the type in its place.
 template <class Test>

@@ -6,12 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "io/lines.hpp"
+#include "io/table.hpp"
 #include "io/text.hpp"
 
 namespace merklize::io {
-
-inline constexpr std::size_t max_columns = 16384;
 
 struct Cell {
   std::string text;

@@ -128,14 +128,14 @@ Input Replay::input() {
   }};
 }
 
-Bytes read_all(const Input& input) {
+Bytes read_all(const Input& input, u64 most) {
   Reader reader(input);
   Bytes bytes;
-  for (u64 more = input.size.value_or(0) + 1;; more = pipe_read_bytes) {
+  for (u64 more = std::min(input.size.value_or(0), most) + 1;; more = pipe_read_bytes) {
     const u64 had = bytes.size();
     bytes.resize(had + more);
     bytes.resize(had + reader.read(std::span(bytes).subspan(had)));
-    if (bytes.size() < had + more) return bytes;
+    if (bytes.size() < had + more || bytes.size() > most) return bytes;
   }
 }
 

@@ -72,6 +72,7 @@ class Replay {
   std::deque<u8> kept_;
 };
 
-Bytes read_all(const Input& input);
+/// Stops once it has more than `most` bytes.
+Bytes read_all(const Input& input, u64 most = ~u64{0});
 
 }  // namespace merklize::io

@@ -95,16 +95,16 @@ void read_text_leaves(const Input& input, Doubts doubts, const LeafSink& sink) {
   });
 }
 
-void read_hex_leaves(const Input& input, const LeafSink& sink) {
+void read_hex_leaves(const Input& input, unsigned digest_bytes, const LeafSink& sink) {
   for_each_line(input, [&](const Line& line) {
     std::string_view digits = trim(line.text);
     if (digits.empty()) return;
-    remove_hex_prefix(digits);
     Bytes leaf;
     try {
-      leaf = parse_hex_digits(digits);
+      leaf = parse_bytes(digits, digest_bytes);
     } catch (const InvalidArgument& error) {
       check_text(line);
+      remove_hex_prefix(digits);
       const std::size_t wrong = std::min(digits.find_first_not_of(hex_digits), digits.size() - 1);
       refuse("line ", line.number, ", column ", &digits[wrong] - line.text.data() + 1, ": ", quote(line.text),
              " is not a leaf in hex: ", error.what());

@@ -49,7 +49,7 @@ using LeafSink = std::function<void(ByteView leaf)>;
 
 /// A line is a leaf. Blank lines at the end are none.
 void read_text_leaves(const Input& input, Doubts doubts, const LeafSink& sink);
-/// A line is a leaf in hex. Blank lines are none.
-void read_hex_leaves(const Input& input, const LeafSink& sink);
+/// A line is a leaf in hex, or a digest in base64 if `digest_bytes` is not zero. Blank lines are none.
+void read_hex_leaves(const Input& input, unsigned digest_bytes, const LeafSink& sink);
 
 }  // namespace merklize::io

@@ -67,6 +67,11 @@ class Hostile(CommandTest):
         ]:
             self.refuses(2, filled(b"", filler, b"\xff"), "root", "--device", "cpu", *reading, spare=LIST_BYTES)
 
+    def test_json_lists(self):
+        words = ["root", "--device", "cpu", "--scheme", "openzeppelin", "--input", "json", "--types", "string"]
+        for parts in [(b"[", b"\n", b"x"), (b"[", b'"",', b"x"), (b'["\\n', b"a", b'" x'), (b"", b"[", b"")]:
+            self.refuses(2, filled(*parts), *words, spare=LIST_BYTES)
+
     def test_a_valid_list_of_short_rows_loses_none_by_the_look_ahead(self):
         rows = b"amount\n" + b"".join(b"%d\n" % (number % 1000) for number in range(1_200_000))
         words = ["--scheme", "plain", "--input", "csv", "--types", "uint256"]

@@ -30,6 +30,12 @@ class SavedLists(CommandTest):
             with self.subTest(text):
                 self.assertEqual(self.check(text).stdout, b"a: OK\nb c: OK\n")
 
+    def test_quiet_prints_only_failures(self):
+        listing = self.output("root", *self.names)
+        self.assertEqual(self.check(listing, "--quiet").stdout, b"")
+        self.write("a", "changed")
+        self.assertEqual(self.check(listing, "--quiet", status=1).stdout, b"a: FAILED\n")
+
     def test_indented_records(self):
         matrix = ["--matrix", self.write(os.fsdecode(b"\xff"), "12") + ":1"]
         lines = (self.output("root", "--json", *self.names) + self.output("root", "--json", *matrix)).splitlines()

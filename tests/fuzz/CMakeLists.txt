@@ -1,5 +1,5 @@
-foreach(name IN ITEMS lists proof)
+foreach(name IN ITEMS json lists proof)
   merklize_add_program(fuzz-${name} ${name}.cpp)
-  target_link_libraries(fuzz-${name} PRIVATE merklize::io merklize::cpu)
+  target_link_libraries(fuzz-${name} PRIVATE merklize::io merklize::cpu nlohmann_json::nlohmann_json)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
 endforeach()

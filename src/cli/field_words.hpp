@@ -1,0 +1,12 @@
+// Input for a hash over a field, which would give a word and its remainder the same root.
+#pragma once
+
+#include "merklize/hash.hpp"
+
+namespace merklize::cli {
+
+/// Throws at a 32-bit word that is not under the hash's modulus, if it has one. The message has the word's byte, and
+/// its row if the bytes are rows of `row_bytes`.
+void check_field_words(const HashInfo& hash, ByteView bytes, std::optional<u64> row_bytes = {});
+
+}  // namespace merklize::cli
