@@ -6,7 +6,7 @@
 namespace merklize::cli {
 
 /// Throws at a 32-bit word that is not under the hash's modulus, if it has one. The message has the word's byte, and
-/// its row if the bytes are rows of `row_bytes`.
-void check_field_words(const HashInfo& hash, ByteView bytes, std::optional<u64> row_bytes = {});
+/// its row unless `row_bytes` is zero.
+void check_field_words(const HashInfo& hash, ByteView bytes, u64 row_bytes = 0);
 
 }  // namespace merklize::cli

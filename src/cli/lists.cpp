@@ -11,7 +11,7 @@ namespace merklize::cli {
 namespace {
 
 // The addresses of so many rows keep a stream under 256 MiB.
-constexpr u64 most_streamed_addresses = 3'000'000;
+constexpr u64 most_streamed_addresses = 4'000'000;
 
 std::optional<io::DumpedTree> parse_list(const Input& input, const Scheme& scheme, const Reading& reading,
                                          const io::LeafSink& sink, const io::CsvSink& table_sink) {

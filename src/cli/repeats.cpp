@@ -6,7 +6,7 @@
 namespace merklize::cli {
 namespace {
 
-constexpr std::size_t most_repeats_named = 20;
+constexpr std::size_t most_repeats_named = 10;
 
 /// Such as "lines 2, 3 and 5".
 std::string name_places(std::span<const io::RowPlace> places, bool by_row) {

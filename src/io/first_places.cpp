@@ -25,29 +25,36 @@ std::optional<RowPlace> FirstPlaces::add(ByteView key, RowPlace place) {
   }
   bytes.back() = static_cast<u8>(std::min(key.size(), bytes.size()));
   const auto fingerprint = std::bit_cast<Fingerprint>(bytes);
-  u64 sum = 0;
-  for (std::size_t i = 0; i < fingerprint.size(); ++i) sum += multipliers_[i] * fingerprint[i];
-  // Keys that count up would otherwise fill runs of slots.
-  const auto hash = static_cast<u32>((sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32);
-
-  std::size_t at = home_of(hash);
-  for (; slots_[at].entry != 0; at = (at + 1) & (slots_.size() - 1)) {
-    if (slots_[at].hash == hash && entries_[slots_[at].entry - 1].key == fingerprint)
-      return entries_[slots_[at].entry - 1].place;
+  const u32 hash = hash_of(fingerprint);
+  u32 at = hash & low_bits();
+  for (; slots_[at] != 0; at = (at + 1) & low_bits()) {
+    if ((slots_[at] ^ hash) > low_bits()) continue;
+    const Entry& entry = entries_[(slots_[at] & low_bits()) - 1];
+    if (entry.key == fingerprint) return entry.place;
   }
   entries_.push_back({fingerprint, place});
-  slots_[at] = {hash, static_cast<u32>(entries_.size())};
+  slots_[at] = (hash & ~low_bits()) | static_cast<u32>(entries_.size());
   if (entries_.size() > slots_.size() / 4 * 3) grow();
   return std::nullopt;
 }
 
+u32 FirstPlaces::hash_of(const Fingerprint& key) const {
+  u64 sum = 0;
+  for (std::size_t i = 0; i < key.size(); ++i) sum += multipliers_[i] * key[i];
+  // Without this mixing, keys that count up could fill runs of slots.
+  return static_cast<u32>((sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32);
+}
+
 void FirstPlaces::grow() {
-  if (slots_.size() > ~u32{0}) throw std::bad_alloc();
-  for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
-    if (slot.entry == 0) continue;
-    std::size_t at = home_of(slot.hash);
-    while (slots_[at].entry != 0) at = (at + 1) & (slots_.size() - 1);
-    slots_[at] = slot;
+  if (low_bits() == ~u32{0}) throw std::bad_alloc();
+  // The old slots go first, since the entries say all that they do.
+  const std::size_t size = 2 * std::exchange(slots_, {}).size();
+  slots_.resize(size);
+  for (u32 number = 0; const Entry& entry : entries_) {
+    const u32 hash = hash_of(entry.key);
+    u32 at = hash & low_bits();
+    while (slots_[at] != 0) at = (at + 1) & low_bits();
+    slots_[at] = (hash & ~low_bits()) | ++number;
   }
 }
 

@@ -1,6 +1,7 @@
-// Finds what a list repeats, in about 60 bytes a row.
+// Finds what a list repeats, in at most 35 bytes a row.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <optional>
@@ -10,13 +11,17 @@
 
 namespace merklize::io {
 
+/// For a message. A number that is too large becomes the largest.
 struct RowPlace {
-  u64 line;
-  /// From 0.
-  u64 row;
+  RowPlace(u64 from_one, u64 from_zero)
+      : line(static_cast<u32>(std::min<u64>(from_one, ~u32{0}))),
+        row(static_cast<u32>(std::min<u64>(from_zero, ~u32{0}))) {}
+
+  u32 line;
+  u32 row;
 };
 
-/// A hash table that keeps a long key as a digest, and has no node for each entry.
+/// A hash table that keeps a long key as a digest. A standard one would take several times the size of a hostile list.
 class FirstPlaces {
  public:
   FirstPlaces();
@@ -25,26 +30,23 @@ class FirstPlaces {
   std::optional<RowPlace> add(ByteView key, RowPlace place);
 
  private:
-  using Fingerprint = std::array<u32, 6>;
+  using Fingerprint = std::array<u32, 4>;
 
   struct Entry {
     Fingerprint key;
     RowPlace place;
   };
 
-  /// A part of an entry's hash, which spares a look at most other entries, and its number from 1.
-  struct Slot {
-    u32 hash = 0;
-    u32 entry = 0;
-  };
-
+  [[nodiscard]] u32 hash_of(const Fingerprint& key) const;
+  [[nodiscard]] u32 low_bits() const { return static_cast<u32>(slots_.size() - 1); }
   void grow();
-  [[nodiscard]] std::size_t home_of(u32 hash) const { return u64{hash} * slots_.size() >> 32; }
 
   /// They are random, so that no list can be made to collide.
-  std::array<u64, 6> multipliers_{};
+  std::array<u64, 4> multipliers_{};
   std::deque<Entry> entries_;
-  std::vector<Slot> slots_;
+  /// A slot is zero, or has an entry's number from 1 in its low bits. The rest are those of the entry's hash, which
+  /// spare a look at most other entries.
+  std::vector<u32> slots_;
 };
 
 }  // namespace merklize::io

@@ -1,7 +1,6 @@
 #include "support/spelling.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "support/message.hpp"
 
@@ -44,12 +43,6 @@ bool remove_hex_prefix(std::string_view& text) {
   const bool has_prefix = text.starts_with("0x") || text.starts_with("0X");
   if (has_prefix) text.remove_prefix(2);
   return has_prefix;
-}
-
-std::optional<u64> parse_u64(std::string_view text) {
-  u64 value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 std::optional<Bytes> parse_digests(std::string_view text, unsigned digest_bytes) {

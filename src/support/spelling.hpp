@@ -2,6 +2,7 @@
 // code.
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,7 +21,11 @@ void remove_byte_order_mark(std::string_view& text);
 bool remove_hex_prefix(std::string_view& text);
 
 /// Decimal digits alone.
-std::optional<u64> parse_u64(std::string_view text);
+inline std::optional<u64> parse_u64(std::string_view text) {
+  u64 value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
 
 /// Hex of any length, with or without 0x, or base64 of a whole number of digests. Text that is as long as one digest's
 /// base64 is read as that.

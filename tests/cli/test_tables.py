@@ -119,7 +119,7 @@ class Tables(CommandTest):
         text = table([f"0x{number % 3000:040x}"] for number in range(3050))
         warning = self.call("root", "--scheme", "plain", *csv("address")[2:], input=text).stderr.decode()
         self.assertRegex(
-            warning, r"^merklize: warning: lines 3001, .* of lines 1, .* and there are 30 more repeats.*\n$"
+            warning, r"^merklize: warning: lines 3001, .* of lines 1, .* and there are 40 more repeats.*\n$"
         )
 
     def test_find(self):
