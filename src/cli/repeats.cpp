@@ -31,7 +31,7 @@ void RepeatedAddresses::add(const io::Row& row) {
   for (const std::size_t field : address_fields_)
     addresses_.insert(addresses_.end(), row.fields[field].begin(), row.fields[field].end());
   const io::RowPlace place{row.line, rows_ - 1};
-  const std::optional<io::RowPlace> first = seen_.add(addresses_, place);
+  const std::optional<io::RowPlace> first = seen_.add(seen_.fingerprint_of(addresses_), place);
   if (!first || ++repeats_ > most_repeats_named) return;
   later_.push_back(place);
   earlier_.push_back(*first);

@@ -15,7 +15,7 @@ FirstPlaces::FirstPlaces() : slots_(16) {
   for (u64& multiplier : multipliers_) multiplier = std::uniform_int_distribution<u64>()(random);
 }
 
-std::optional<RowPlace> FirstPlaces::add(ByteView key, RowPlace place) {
+FirstPlaces::Fingerprint FirstPlaces::fingerprint_of(ByteView key) const {
   // The last byte tells a short key's length, or that this is a digest.
   std::array<u8, sizeof(Fingerprint)> bytes{};
   if (key.size() < bytes.size()) {
@@ -25,14 +25,19 @@ std::optional<RowPlace> FirstPlaces::add(ByteView key, RowPlace place) {
   }
   bytes.back() = static_cast<u8>(std::min(key.size(), bytes.size()));
   const auto fingerprint = std::bit_cast<Fingerprint>(bytes);
-  const u32 hash = hash_of(fingerprint);
+  __builtin_prefetch(&slots_[hash_of(fingerprint) & low_bits()]);
+  return fingerprint;
+}
+
+std::optional<RowPlace> FirstPlaces::add(const Fingerprint& key, RowPlace place) {
+  const u32 hash = hash_of(key);
   u32 at = hash & low_bits();
   for (; slots_[at] != 0; at = (at + 1) & low_bits()) {
     if ((slots_[at] ^ hash) > low_bits()) continue;
     const Entry& entry = entries_[(slots_[at] & low_bits()) - 1];
-    if (entry.key == fingerprint) return entry.place;
+    if (entry.key == key) return entry.place;
   }
-  entries_.push_back({fingerprint, place});
+  entries_.push_back({key, place});
   slots_[at] = (hash & ~low_bits()) | static_cast<u32>(entries_.size());
   if (entries_.size() > slots_.size() / 4 * 3) grow();
   return std::nullopt;

@@ -24,14 +24,16 @@ struct RowPlace {
 /// A hash table that keeps a long key as a digest. A standard one would take several times the size of a hostile list.
 class FirstPlaces {
  public:
-  FirstPlaces();
-
-  /// Gives the place where this key was first added, unless that is now.
-  std::optional<RowPlace> add(ByteView key, RowPlace place);
-
- private:
   using Fingerprint = std::array<u32, 4>;
 
+  FirstPlaces();
+
+  /// It also prefetches the key's slot, so `add` is faster after some other work.
+  [[nodiscard]] Fingerprint fingerprint_of(ByteView key) const;
+  /// Gives the place where this key was first added, unless that is now.
+  std::optional<RowPlace> add(const Fingerprint& key, RowPlace place);
+
+ private:
   struct Entry {
     Fingerprint key;
     RowPlace place;

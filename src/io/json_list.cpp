@@ -28,7 +28,7 @@ class JsonList {
       add_to_map(event);
     } else if (event.kind == Kind::key) {
       key_ = event.text;
-      first_key_line_ = event.line;
+      key_line_ = event.line;
     } else {
       begin_members(event);
     }
@@ -61,7 +61,7 @@ class JsonList {
 
   void begin_members(const JsonEvent& first_value) {
     const std::string first_key = key_;
-    const JsonEvent key{Kind::key, 1, first_key_line_, first_key};
+    const JsonEvent key{Kind::key, 1, key_line_, first_key};
     if (is_dump(first_value)) {
       JsonDump& dump = dump_.emplace(options_, row_);
       dump.add(key);
@@ -75,14 +75,15 @@ class JsonList {
   }
 
   void add_to_map(const JsonEvent& event) {
-    if (event.depth > 1 || event.kind != Kind::key) {
-      rows_ += row_.add(event) ? 1 : 0;
-      return;
+    if (event.depth == 1 && event.kind == Kind::key) {
+      key_ = event.text;
+      key_line_ = event.line;
+      fingerprint_ = keys_.fingerprint_of(bytes_of(key_));
+      row_.begin_with_key(event);
+    } else if (row_.add(event)) {
+      if (const auto first = keys_.add(fingerprint_, {key_line_, rows_++}))
+        refuse("the key is repeated from line ", first->line, ", and other programs would drop one of its rows");
     }
-    key_ = event.text;
-    if (const auto first = keys_.add(bytes_of(key_), {event.line, rows_}))
-      refuse("the key is repeated from line ", first->line, ", and other programs would drop one of its rows");
-    row_.begin_with_key(event);
   }
 
   [[nodiscard]] std::string path() const {
@@ -98,7 +99,8 @@ class JsonList {
   std::optional<JsonDump> dump_;
   u64 rows_ = 0;
   std::string key_;
-  u64 first_key_line_ = 0;
+  u64 key_line_ = 0;
+  FirstPlaces::Fingerprint fingerprint_{};
   bool may_be_wrapped_ = false;
   FirstPlaces keys_;
 };

@@ -22,10 +22,11 @@ class ProofCutter {
   /// Gives every proof that another follows, and says how much of the text is done with. The next call's text begins
   /// with the rest.
   std::size_t cut(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r";
+    constexpr std::string_view blanks = " \t";
     std::size_t start = 0;
-    while (scanned_ < text.size()) {
-      const std::size_t end = text[scanned_] == '\n' ? scanned_ : std::min(text.find('\n', scanned_), text.size());
+    for (std::size_t line_feed = 0; scanned_ < text.size();) {
+      if (line_feed <= scanned_) line_feed = std::min(text.find('\n', scanned_), text.size());
+      const std::size_t end = std::min(text.substr(0, line_feed).find('\r', scanned_), line_feed);
       const std::string_view piece = text.substr(scanned_, end - scanned_);
       if (const std::size_t first = piece.find_first_not_of(blanks); first != std::string_view::npos) {
         if (line_ > last_line_ && (first_line_ == 0 || piece[first] == '{' || last_ == '}')) {
@@ -37,7 +38,8 @@ class ProofCutter {
         last_end_ = std::min(end + 1, text.size());
         last_ = piece[piece.find_last_not_of(blanks)];
       }
-      line_ += end < text.size() ? 1 : 0;
+      const bool is_after_return = end > 0 && text[end - 1] == '\r';
+      line_ += end < text.size() && !(end == line_feed && is_after_return) ? 1 : 0;
       scanned_ = std::min(end + 1, text.size());
     }
     flush();

@@ -67,8 +67,7 @@ class Handler {
     const std::string place = concat("line ", filter_.line(), ", at byte ", filter_.bytes_read(), " of the text");
     if (is_complete_) throw BadJson("more follows its JSON value, on " + place);
     if (error.id == overflow) throw BadJson("a number has too large an exponent, on " + place);
-    throw BadJson(concat("it is not JSON in UTF-8: the trouble is on ", place,
-                         filter_.has_ended() ? ", and it may have been cut short" : ""));
+    throw BadJson(concat("it is not JSON on ", place, ": ", filter_.describe_fault()));
   }
 
  private:

@@ -62,7 +62,7 @@ int JsonFilter::take() {
   block_.remove_prefix(1);
   token_line_ = line_;
   // The parser would take a zero byte for the end.
-  last_ = c == '\0' ? '\1' : c;
+  before_last_ = std::exchange(last_, c == '\0' ? '\1' : c);
   if (c == '"') {
     hold_plain_start();
   } else if (is_punctuation(c)) {
@@ -100,6 +100,15 @@ int JsonFilter::take_in_string() {
     count_token_bytes(1, max_string_bytes);
   }
   return static_cast<u8>(c);
+}
+
+std::string JsonFilter::describe_fault() const {
+  if (has_ended_) return "it ends too soon, and may have been cut short";
+  if (is_in_string_) return "a string holds a control character, a wrong escape or a byte that is not UTF-8";
+  if (before_last_ == ',' && (last_ == ']' || last_ == '}')) return "a comma stands before a closing bracket";
+  if (last_ == '/' || last_ == '#') return "JSON has no comments";
+  if (last_ == '"') return "a comma or a colon is missing, or a string is out of place";
+  return last_ < ' ' || last_ > '~' ? "a character is out of place" : json_excerpt({&last_, 1}) + " is out of place";
 }
 
 std::string_view JsonFilter::whole_string(std::string_view rest) { return rest.empty() ? plain_start_ : held_ += rest; }

@@ -28,8 +28,9 @@ class JsonFilter {
   /// Of the latest token.
   [[nodiscard]] u64 line() const { return token_line_; }
   [[nodiscard]] u64 bytes_read() const { return total_ - block_.size(); }
-  [[nodiscard]] bool has_ended() const { return has_ended_; }
   [[nodiscard]] bool is_blank() const { return last_ == '\0'; }
+  /// Once the parser has found a fault in the syntax: what that seems to be.
+  [[nodiscard]] std::string describe_fault() const;
 
  private:
   bool has_more();
@@ -46,8 +47,9 @@ class JsonFilter {
   u64 token_line_ = 1;
   std::size_t token_bytes_ = 0;
   std::size_t bytes_since_string_ = 0;
-  /// The last character that was given outside a string.
+  /// The last two characters that were given outside a string.
   char last_ = '\0';
+  char before_last_ = '\0';
   bool is_in_string_ = false;
   bool is_escaped_ = false;
   bool has_added_number_ = false;

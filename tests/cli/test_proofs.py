@@ -93,7 +93,12 @@ class ProofFiles(CommandTest):
         lines = self.output("prove", "--all", "data").splitlines()
         verdicts = [self.output(*self.verify, input=line.encode()) for line in lines]
         indented = [json.dumps(json.loads(line), indent=2) for line in lines]
-        for text in ("\n".join(lines), "\ufeff" + "\r\n\r\n".join(lines) + "\r\n", "\n".join(indented)):
+        for text in (
+            "\n".join(lines),
+            "\ufeff" + "\r\n\r\n".join(lines) + "\r\n",
+            "\r".join(lines),
+            "\n".join(indented),
+        ):
             self.assertEqual(self.output(*self.verify, input=text.encode()), "".join(verdicts))
         self.fails(2, "one at a time", *self.verify, "--file", "data", input="\n".join(lines).encode())
 
@@ -102,7 +107,7 @@ class ProofFiles(CommandTest):
         lines[0] = lines[0][:-9]
         lines[1001] = lines[1001].replace('"indices": [1]', '"indices": [0]')
         lines[1999] = "a note"
-        done = self.call(*self.verify, input="\n".join(lines).encode(), status=1)
+        done = self.call(*self.verify, input="\r\n".join(lines).encode(), status=1)
         self.assertEqual(done.stdout.count(b"valid: leaf"), 1997)
         self.assertEqual(
             [line.split(": ")[1:3] for line in done.stderr.decode().splitlines()],
