@@ -31,7 +31,7 @@ u64 mirror(const cpu::Tree& tree, u64 place) { return 2 * tree.plan().leaves() -
 
 io::DumpedTree::Node node_in_slot(const cpu::Tree& tree, u64 slot) {
   const TreeRef nodes = tree.ref();
-  const unsigned depth = ceil_log2(slot + 2) - 1;
+  const unsigned depth = ceil_log2(slot / 2 + slot % 2 + 1);
   const bool is_leaf = mirror(tree, slot) < nodes.geometry.leaves;
   io::DumpedTree::Node node{};
   if (is_leaf && nodes.first_stored_layer > 0) {

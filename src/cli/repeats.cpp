@@ -30,14 +30,23 @@ void RepeatedAddresses::add(const io::Row& row) {
   addresses_.clear();
   for (const std::size_t field : address_fields_)
     addresses_.insert(addresses_.end(), row.fields[field].begin(), row.fields[field].end());
-  const io::RowPlace place{row.line, rows_ - 1};
-  const std::optional<io::RowPlace> first = seen_.add(seen_.fingerprint_of(addresses_), place);
+  const io::FirstPlaces::Fingerprint fingerprint = seen_.fingerprint_of(addresses_);
+  compare_waiting_row();
+  waiting_.emplace(fingerprint, io::RowPlace(row.line, rows_ - 1));
+}
+
+void RepeatedAddresses::compare_waiting_row() {
+  if (!waiting_) return;
+  const auto [fingerprint, place] = *waiting_;
+  waiting_.reset();
+  const std::optional<io::RowPlace> first = seen_.add(fingerprint, place);
   if (!first || ++repeats_ > most_repeats_named) return;
   later_.push_back(place);
   earlier_.push_back(*first);
 }
 
-void RepeatedAddresses::warn() const {
+void RepeatedAddresses::warn() {
+  compare_waiting_row();
   if (repeats_ > 0) {
     tell(concat("warning: ", name_places(later_, rows_share_lines_),
                 repeats_ == 1 ? " repeats the address of " : " repeat the addresses of ",

@@ -18,13 +18,17 @@ class RepeatedAddresses {
 
   void add(const io::Row& row);
   /// On standard error, if there is anything to say.
-  void warn() const;
+  void warn();
 
  private:
+  void compare_waiting_row();
+
   std::vector<std::size_t> address_fields_;
   u64 most_rows_;
   io::FirstPlaces seen_;
   Bytes addresses_;
+  /// The latest row, whose slot is being prefetched.
+  std::optional<std::pair<io::FirstPlaces::Fingerprint, io::RowPlace>> waiting_;
   u64 rows_ = 0;
   u64 repeats_ = 0;
   u64 last_line_ = 0;

@@ -39,7 +39,7 @@ class ProofCutter {
         last_ = piece[piece.find_last_not_of(blanks)];
       }
       const bool is_after_return = end > 0 && text[end - 1] == '\r';
-      line_ += end < text.size() && !(end == line_feed && is_after_return) ? 1 : 0;
+      line_ += end < text.size() && (end != line_feed || !is_after_return) ? 1 : 0;
       scanned_ = std::min(end + 1, text.size());
     }
     flush();

@@ -78,7 +78,7 @@ void JsonFilter::hold_plain_start() {
   token_bytes_ = bytes_since_string_ = 0;
   held_.clear();
   while (has_more()) {
-    plain_start_ = {block_.begin(), std::find_if(block_.begin(), block_.end(), [](char c) { return !is_plain(c); })};
+    plain_start_ = {block_.begin(), std::ranges::find_if(block_, [](char c) { return !is_plain(c); })};
     block_.remove_prefix(plain_start_.size());
     if (held_.empty() && block_.starts_with('"')) return;
     count_token_bytes(plain_start_.size(), max_string_bytes);

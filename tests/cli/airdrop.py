@@ -1,4 +1,4 @@
-"""A made-up airdrop. Its roots and paths are from @openzeppelin/merkle-tree 1.0.8, and merkletreejs 0.6.0 with ethers."""
+"""A made-up airdrop, with the tree that @openzeppelin/merkle-tree 1.0.8 gives it."""
 
 ADDRESSES = [
     "0xc6E7Da348b4C42B44E8FDf3ffb5311A005Bd9bA3",

@@ -15,6 +15,7 @@ def words_of(*numbers):
 
 class Tables(CommandTest):
     def test_trees_of_merkletreejs(self):
+        """The roots are from merkletreejs 0.6.0 with ethers 6.17.0."""
         for options, text, root in [
             (
                 "--sort-leaves --packed --types address,uint256",
