@@ -1,18 +1,28 @@
-"""The manual's commands run, and its C++ is what the build compiles."""
+"""The manual's commands run, and its links lead somewhere, and its C and C++ are what the build compiles."""
 
 import os
 import re
 import shutil
 import subprocess
-import textwrap
 
 from support import MPI_ENVIRONMENT, MPI_PROGRAM, PROGRAM, PROJECT, CommandTest
 
 
 def blocks(page, language):
-    found = re.findall(rf"(?ms)^```{language}\n(.*?)^```", (PROJECT / page).read_text())
-    assert found, f"{page} has no {language}"
-    return found
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (PROJECT / page).read_text())
+
+
+def pages():
+    return [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(PROJECT.glob("docs/*.md"))]
+
+
+def unindented(text):
+    return "\n" + re.sub(r"(?m)^ +", "", text)
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 class Manual(CommandTest):
@@ -36,8 +46,19 @@ class Manual(CommandTest):
             self.assertEqual(done.returncode, 0, f"{page}: {done.stderr}")
             self.assertIn("valid: ", done.stdout)
 
-    def test_its_cpp_is_compiled(self):
-        self.assertIn(*blocks("README.md", "cpp"), (PROJECT / "examples/commit.cu").read_text())
-        compiled = (PROJECT / "tests/manual.cpp").read_text()
-        for block in blocks("docs/library.md", "cpp") + blocks("docs/provers.md", "cpp"):
-            self.assertTrue(any(textwrap.indent(block, " " * by) in compiled for by in (2, 4)), block)
+    def test_its_c_and_cpp_are_compiled(self):
+        sources = [PROJECT / "tests/manual.cpp", *PROJECT.glob("examples/**/*.[ch]*")]
+        compiled = "".join(unindented(source.read_text()) for source in sources)
+        quoted = [block for page in pages() for block in blocks(page, "(?:c|cpp)")]
+        self.assertTrue(quoted)
+        for block in quoted:
+            self.assertTrue(unindented(block) in compiled, block)
+
+    def test_its_links_lead_somewhere(self):
+        for page in pages():
+            for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+                with self.subTest(page=page.name, name=name, anchor=anchor):
+                    target = page.parent / name if name else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(target))
