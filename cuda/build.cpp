@@ -35,7 +35,7 @@ void build_async(const Plan& plan, const Sources& sources, Buffer nodes, Buffer 
 }
 
 void absorb_async(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes, cuda::stream_ref stream) {
-  const detail::BatchStep step(batches, batch, states, nodes);
+  const detail::BatchStep step(batches, batch, states, nodes, true);
   const Call call("absorb_async", stream.get());
   const Reachable reachable(stream.get());
   reachable(batch.columns);
@@ -61,6 +61,7 @@ void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer di
 void hash_rows_async(const HashFunction& function, const Matrix& rows, Buffer output, u64 output_bytes,
                      cuda::stream_ref stream) {
   const MatrixShape shape = check_rows(function, rows, output_bytes);
+  check_unseen_rows(function, shape.row_bytes);
   check_buffer("the output", output, shape.rows, output_bytes);
   if (shape.rows == 0) return;
   const Call call("hash_rows_async", stream.get());

@@ -79,6 +79,11 @@ TEST_F(ContextGpu, ATreeOutlivesTheThreadThatBuiltIt) {
   expect_right(on_new_thread([&] { return late_tree(cudaStreamPerThread); }));
 }
 
+TEST_F(ContextGpu, AThreadMayExitWhileItsTreeIsStillBeingFreed) {
+  on_new_thread([&] { static_cast<void>(late_tree(cudaStreamPerThread)); });
+  expect_right(late_tree(cudaStreamPerThread));
+}
+
 TEST_F(ContextGpu, AnotherThreadFreesATreeOnlyAfterItsOwnStreamHasUsedIt) {
   const Buffer root = backend().poisoned(32);
   gpu::Tree tree = late_tree(cudaStreamPerThread);

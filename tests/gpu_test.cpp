@@ -114,6 +114,34 @@ TEST_F(Gpu, WideLaunchesOfEachArithmetic) {
   }
 }
 
+/// Each kernel has its own copies of the code for a short last block, and the compiler may get any one of them wrong.
+TEST_F(Gpu, EveryWidthThroughEveryReader) {
+  const Bytes host = random_.bytes(1 << 16);
+  const u8* device = backend().put(host).data();
+  using Layout = std::function<Matrix(const u32*, u64)>;
+  const std::vector<Layout> layouts = {
+      [](const u32* p, u64 words) { return Matrix::row_major(p, 4, words); },
+      [](const u32* p, u64 words) { return Matrix::column_major(p, 4, words); },
+      [](const u32* p, u64 words) { return Matrix::row_major(p, 4, words).bit_reversed(); },
+      [](const u32* p, u64 words) { return Matrix::column_major(p, 4, words).encoded_as(Encoding::mersenne31); },
+      [](const u32* p, u64 words) { return Matrix::row_major(reinterpret_cast<const u8*>(p) + 1, 4, 4 * words); },
+      [](const u32* p, u64 words) { return Matrix::column_major(reinterpret_cast<const u16*>(p), 4, 2 * words); }};
+  for (const Scheme& scheme : every_scheme()) {
+    if (scheme.prehashed || scheme.hash.mask || scheme.format == Format::counted) continue;
+    for (u64 words = 1; words <= 3 * scheme.hash.info().block_bytes / 4 + 1; ++words) {
+      for (unsigned i = 0; i < 2 * layouts.size(); ++i) {
+        const Matrix rows = layouts[i / 2](reinterpret_cast<const u32*>(host.data()), words);
+        const PlanOptions options{.dropped_layers = scheme.format == Format::openzeppelin ? 0 : i % 2};
+        if (is_refused([&] { return Plan(scheme, shape_of(rows)); })) continue;
+        const gpu::Tree tree(scheme, layouts[i / 2](reinterpret_cast<const u32*>(device), words), cudaStreamLegacy,
+                             options);
+        ASSERT_EQ(tree.commitment(), cpu::Tree(scheme, rows).commitment())
+            << scheme.rules().name << ", " << scheme.hash.info().name << ", " << words << " words, case " << i;
+      }
+    }
+  }
+}
+
 TEST_F(Gpu, ShortAndWideMatrices) {
   const Bytes host = random_.bytes(u64{4} * 4096 * 1300);
   const u8* device = backend().put(host).data();

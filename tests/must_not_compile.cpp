@@ -52,6 +52,16 @@ struct Bare {
   static bool is_canonical(const u8* /*bytes*/, std::size_t /*size*/) { return true; }
 };
 
+#ifdef HASH_THAT_HIDES_A_STEP
+struct OtherStart : hash::Keccak256 {
+  template <class Word>
+  [[nodiscard]] State<Word> start() const {
+    return {1};
+  }
+};
+const HashFunction other_start = make_hash<OtherStart>("other-start");
+#endif
+
 }  // namespace
 
 int main() {

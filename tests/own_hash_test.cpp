@@ -98,6 +98,33 @@ TEST(OwnHashRules, TraitsDecideTheSchemes) {
   EXPECT_NE(bound, make_hash<GoldilocksBlake3>("other"));
 }
 
+/// It comes straight from the base of ordinary hashes, and has its own idea of a leaf and of an element.
+struct Strict : hash::keccak::Sponge<Strict, 136> {
+  static constexpr bool binds_length = true;
+
+  template <class Word>
+  void absorb(State<Word>& /*state*/, const Block<Word>& /*block*/) const {}
+  template <class Word>
+  [[nodiscard]] hash::FixedOutput<Digest<Word>> absorb_last(State<Word> /*state*/, const Block<Word>& /*block*/,
+                                                            u32 /*bytes*/) const {
+    return {};
+  }
+  template <class Word, class Reader>
+  [[nodiscard]] Digest<Word> leaf(Reader& /*read*/, u32 length) const {
+    return {length};
+  }
+  static bool is_canonical(const u8* bytes, std::size_t size) { return size == 0 || bytes[0] < 100; }
+};
+
+TEST(OwnHashRules, AnOrdinaryHashKeepsItsOwnLeafAndItsOwnCheck) {
+  const Scheme scheme = Scheme::plain(make_hash<Strict>("strict"));
+  const Bytes root = Bytes{1} + Bytes(31);
+  EXPECT_EQ(digest_of(scheme.hash, Bytes{7}), root);
+  const Commitment commitment{scheme, count_of_leaves(1), root};
+  EXPECT_TRUE(verify_path(commitment, 0, Bytes{7}, {}));
+  EXPECT_FALSE(verify_path(commitment, 0, Bytes{200}, {}));
+}
+
 TEST(OwnHashRules, ADisagreementIsFound) {
   const HashFunction lanes = own_hashes_on_cpu().bare_sha256;
   const HashFunction host = own_hashes_on_cpu().goldilocks_blake3;

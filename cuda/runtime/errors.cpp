@@ -1,5 +1,7 @@
 #include "runtime/errors.hpp"
 
+#include <map>
+#include <mutex>
 #include "merklize/gpu_device.hpp"
 #include "support/message.hpp"
 
@@ -48,6 +50,14 @@ int device_attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
-bool has_fast_doubles(int device) { return device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device) <= 2; }
+bool has_fast_doubles(int device) {
+  // The driver is slow to answer this one.
+  static std::mutex mutex;
+  static std::map<int, int> ratios;
+  const std::scoped_lock lock(mutex);
+  int& ratio = ratios[device];
+  if (ratio == 0) ratio = device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device);
+  return ratio <= 2;
+}
 
 }  // namespace merklize::gpu

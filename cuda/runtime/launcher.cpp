@@ -74,13 +74,17 @@ void Launcher::launch(const void* kernel, const Grid& grid, std::array<const voi
   config.attrs = &overlap;
   config.numAttrs = has_launched_ && awaits_earlier_kernels(kernel, device_) ? 1 : 0;
   // The runtime only reads the arguments.
-  check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments.data())),
-        "launching a kernel");  // NOLINT(*-const-cast)
+  check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments.data())), "launching a kernel");
   has_launched_ = true;
 }
 
 void Launcher::clear(u8* first, u64 bytes, u64 count, u64 stride) {
-  check(cudaMemset2DAsync(first, stride, 0, bytes, count, stream_), "padding the leaves");
+  if (stride <= INT_MAX) {
+    check(cudaMemset2DAsync(first, stride, 0, bytes, count, stream_), "padding the leaves");
+    return;
+  }
+  // CUDA takes no such pitch, and few trees so large fit on a card.
+  for (u64 i = 0; i < count; ++i) check(cudaMemsetAsync(first + i * stride, 0, bytes, stream_), "padding the leaves");
 }
 
 void Launcher::load(Span<const void* const> others) const {

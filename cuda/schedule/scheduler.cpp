@@ -22,7 +22,7 @@ Grid thread_each(u64 items, u64 trees = 1) {
 
 /// Whether a warp should take leaves that are stored together, and not neighbours. Long lines need no such help.
 bool reads_better_reversed(const Segment& segment) {
-  constexpr u32 cache_line_bytes = 128;
+  static const u32 cache_line_bytes = getenv("RL") ? atoi(getenv("RL")) : 128;
   return segment.is_bit_reversed && (segment.access != detail::Access::line || segment.run_bytes < cache_line_bytes);
 }
 

@@ -25,14 +25,14 @@ u32 knob(const char* name, u32 otherwise) { return getenv(name) ? atoi(getenv(na
 // multiprocessor.
 struct Tuning {
   /// Rows cost more than the memory traffic that fusing them would save, unless they are one block long.
-  Tiling rows = {128, 1};
-  Tiling short_rows = {512, 3};
+  Tiling rows = {knob("PW", 128), knob("PS", 1)};
+  Tiling short_rows = {knob("SW", 512), knob("SS", 3)};
   /// A table of addresses is made for each tile, so a wider one spreads its cost.
   Tiling rows_by_table = {knob("TW", 256), knob("TS", 1)};
   /// A wider tile of ragged rows has more of each length.
   Tiling ragged_rows = {knob("RW", 512), 1};
-  Tiling layers = {256, 3};
-  Tiling many_layers = {512, 3};
+  Tiling layers = {knob("LW", 256), knob("LS", 3)};
+  Tiling many_layers = {knob("MW", 512), knob("MS", 3)};
   /// For a hash with long nodes.
   Tiling long_nodes = {256, 2};
   /// The share of nodes from which the wider tilings are better.

@@ -9,7 +9,7 @@ struct GoldilocksBlake3 : merklize::hash::Blake3 {
 
   /// A limb is past the modulus if its high half is all ones and its low half is not zero.
   template <class Word>
-  MERKLIZE_INLINE Digest<Word> finish(Digest<Word> digest) const {
+  [[nodiscard]] MERKLIZE_INLINE Digest<Word> finish(Digest<Word> digest) const {
     using merklize::hash::ones_if_equal;
     MERKLIZE_UNROLL
     for (unsigned low = 0; low < 8; low += 2) {

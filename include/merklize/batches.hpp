@@ -46,6 +46,7 @@ class ColumnBatches {
   unsigned lift_ = 0;
   const u8* states_ = nullptr;
   const u8* leaves_ = nullptr;
+  bool is_on_gpu_ = false;
 };
 
 }  // namespace merklize

@@ -69,7 +69,8 @@ class MemoryResource {
 };
 
 /// What a Tree allocates from by default: merklize's own pool on each device. Between trees it keeps up to a sixteenth
-/// of the card's memory, which it gives up before an allocation fails. No setting of the caller's pools is changed.
+/// of the card's memory, which it gives up before one of merklize's own allocations fails. No setting of the caller's
+/// pools is changed.
 MemoryResource kept_memory();
 /// Gives back what that pool holds unused on the current device. Trees count as in use until a wait has seen them
 /// freed.

@@ -10,7 +10,7 @@
 
 namespace merklize {
 
-enum class Hash : u8 {
+enum class Hash : u8 {  // NOLINT(readability-enum-initial-value)
   blake3,
   keccak256,
   sha3_256,

@@ -50,6 +50,7 @@ struct Matrix {
   Encoding encoding = Encoding::raw;
   u8 log_rows_per_leaf = 0;
   bool is_bit_reversed = false;
+  /// See `interleaved`.
   u8 log_stripes = 0;
   Joined joined = Joined::by_row;
   /// Whether a row or column stride of zero is meant. Otherwise it is refused as forgotten.

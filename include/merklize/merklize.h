@@ -79,7 +79,8 @@ typedef struct {
   uint32_t is_column_table;
 } merklize_matrix;
 
-/* On a GPU, all buffers are memory that the stream's device can reach, and a call only enqueues work on the stream. */
+/* On a GPU, all buffers are memory that the stream's device can reach, and a call only enqueues work on the
+ * stream, unless it gives a proof. */
 typedef struct {
   uint32_t on_gpu;
   uint32_t threads; /* on the CPU; 0 is all */
@@ -149,6 +150,8 @@ MERKLIZE_API void merklize_plan_destroy(merklize_plan* plan);
 
 /* Loads the kernels of the plan's hash on the current GPU, so that no later call waits for CUDA's lazy loading. */
 MERKLIZE_API merklize_status merklize_load_kernels(const merklize_plan* plan);
+/* Gives back the memory that `merklize_prove` keeps on the current GPU for its next call. */
+MERKLIZE_API merklize_status merklize_release_kept_memory(void);
 
 /* `sources` has a matrix for each of the plan's, and is itself in host memory. It may be null where none is read: for
  * given leaves, and for paths alone if every layer is stored. */

@@ -16,7 +16,8 @@ enum class Claim : u8 {
   membership,          ///< each is a leaf, somewhere: pairs are sorted
   leaf_or_inner_node,  ///< each is a node, somewhere: pairs are sorted, and prehashed leaves look like nodes
   /// Membership, provided that no other leaf of the tree resembles a pair of digests. Pairs are sorted and the count is
-  /// unknown, so such a leaf could pose as an inner node. merklize builds no tree that has one.
+  /// unknown, so such a leaf could pose as an inner node. merklize refuses such a leaf unless the count is a power of
+  /// two.
   membership_unless_a_leaf_poses,
 };
 

@@ -11,6 +11,10 @@ merklize_status merklize_load_kernels(const merklize_plan* plan) {
   });
 }
 
+merklize_status merklize_release_kept_memory() {
+  return guarded([] { at_place({1, 0, nullptr}, [](const auto& builder) { builder.release_kept_memory(); }); });
+}
+
 merklize_status merklize_build(const merklize_plan* plan, const merklize_matrix* sources, merklize_buffer nodes,
                                merklize_buffer scratch, merklize_place place) {
   return guarded([&] {

@@ -23,6 +23,7 @@ struct OnCpu {
     return cpu::prove(plan, sources, nodes, positions, tree, options);
   }
   static void load_kernels(const Plan& /*plan*/) {}
+  static void release_kept_memory() {}
 };
 
 #ifdef MERKLIZE_HAS_GPU
@@ -40,6 +41,7 @@ struct OnGpu {
     return gpu::prove(plan, sources, nodes, positions, stream, tree);
   }
   static void load_kernels(const Plan& plan) { gpu::load_kernels(plan); }
+  static void release_kept_memory() { gpu::release_kept_memory(); }
 };
 #endif
 

@@ -41,7 +41,7 @@ merklize_status merklize_options_set(merklize_options* options, uint32_t option,
                                                                                        : LeafOrder::by_digest;
         break;
       case MERKLIZE_INTERLEAVED:
-        set.row_order.stripes = value;
+        set.row_order.stripes = u64{1} << Matrix{}.interleaved(value).log_stripes;
         break;
       case MERKLIZE_JOIN_BY_COLUMN:
         set.row_order.joined = within(0, 1) == 1 ? Joined::by_column : Joined::by_row;

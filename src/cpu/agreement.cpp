@@ -42,8 +42,9 @@ void compare(const cpu::Tree& tree, std::string_view layout) {
 
 void check_agreement(const HashFunction& function, Device& device) {
   const HashInfo& hash = function.info();
-  const Scheme scheme =
-      hash.binds_length && hash.hash != Hash::user ? Scheme::plain(function) : Scheme::plonky3(function);
+  const Scheme scheme = function.key || function.mask || (hash.binds_length && hash.hash != Hash::user)
+                            ? Scheme::plain(function)
+                            : Scheme::plonky3(function);
   const u64 step = detail::ceil_div(hash.element_bytes, sizeof(u32));
   const auto check = [&](u64 rows, u64 columns) {
     const std::vector<u32> cells = some_words(rows * columns);

@@ -39,7 +39,7 @@ void put(Bytes& to, const Failure& failure) {
 // The bindings name every field, so that a new one does not compile until it is put here too.
 void put(Bytes& to, const Scheme& scheme) {
   const auto& [format, hash, prehashed, cap_height, sorted_pairs, partition_bytes, lift, order, is_subtree] = scheme;
-  const auto& [id, key, mask, user] = hash;
+  const auto& [id, key, mask, arithmetic, user] = hash;
   const std::string_view name = user ? hash.info().name : "";
   const auto put_numbers = [&](auto... numbers) { (put(to, static_cast<u64>(numbers)), ...); };
   put_numbers(format, id, prehashed, cap_height, sorted_pairs, partition_bytes, order == LeafOrder::by_digest,

@@ -20,8 +20,9 @@ Span<const unsigned> leaf_matrices(const Plan& plan) {
 /// Each height has a region of the states: a saved state for each row, and then a block for each row's rest.
 class StateLayout {
  public:
-  explicit StateLayout(const Plan& plan)
-      : leaves_(plan.leaves()),
+  explicit StateLayout(const Plan& plan, bool by_columns = false)
+      : by_columns_(by_columns),
+        leaves_(plan.leaves()),
         saved_stride_(state_stride(plan.scheme().hash, blueprint_of(plan).leaf_bytes)),
         rest_stride_(detail::round_up(plan.scheme().hash.info().block_bytes, 16U)) {
     for (const unsigned matrix : leaf_matrices(plan)) heights_.insert(plan.shape()[matrix].rows);
@@ -31,25 +32,44 @@ class StateLayout {
   [[nodiscard]] u64 rows(unsigned lift) const { return leaves_ >> lift; }
 
   [[nodiscard]] detail::States saved(u8* states, unsigned lift) const {
-    return {states + offset(rows(lift)), 0, saved_stride_, lift};
+    return region(states + offset(rows(lift)), saved_stride_, lift);
   }
 
   [[nodiscard]] detail::States rests(u8* states, unsigned lift) const {
-    return {saved(states, lift).start + rows(lift) * saved_stride_, 0, rest_stride_, lift};
+    return region(saved(states, lift).start + rows(lift) * saved_stride_, rest_stride_, lift);
   }
 
  private:
+  [[nodiscard]] detail::States region(u8* start, u32 row_bytes, unsigned lift) const {
+    if (by_columns_) return {start, 0, sizeof(u32), lift, rows(lift) * sizeof(u32)};
+    return {start, 0, row_bytes, lift};
+  }
+
   [[nodiscard]] u64 offset(u64 height) const {
     u64 rows_before = 0;
     for (const u64 rows : heights_) rows_before += rows < height ? rows : 0;
     return rows_before * (saved_stride_ + rest_stride_);
   }
 
+  bool by_columns_;
   u64 leaves_;
   u32 saved_stride_;
   u32 rest_stride_;
   std::set<u64> heights_;
 };
+
+/// What the last batch left of each row: whole words, and then any bytes.
+void add_rests(Feed& feed, const detail::States& rests, u64 rows, u32 bytes) {
+  const u32 words = bytes / sizeof(u32);
+  const auto word_stride = static_cast<i64>(rests.word_stride);
+  if (words > 0) {
+    feed.add(0,
+             Matrix::strided(reinterpret_cast<const u32*>(rests.start), rows, words, rests.stride / 4, word_stride / 4),
+             rests.lift);
+  }
+  if (bytes % 4 > 0)
+    feed.add(0, Matrix::strided(rests.start + words * word_stride, rows, bytes % 4, rests.stride, 1), rests.lift);
+}
 
 /// The matrix that byte `done` of a leaf falls in, and the byte of its row.
 std::pair<unsigned, u64> place_of(const Plan& plan, u64 done) {
@@ -102,17 +122,21 @@ ColumnBatches::ColumnBatches(const Plan& plan) : plan_(plan.scheme(), plan.shape
 
 u64 ColumnBatches::state_bytes() const { return StateLayout(plan_).bytes(); }
 
-detail::BatchStep::BatchStep(const ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes)
+detail::BatchStep::BatchStep(const ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes,
+                             bool is_on_gpu)
     : done_bytes_(batches.done_bytes_ + check_batch(batches.plan_, batches.done_bytes_, batch)),
       lift_(ceil_log2(batches.plan_.leaves()) - ceil_log2(batches.plan_.shape()[batch.matrix].rows)),
-      states_(states.data()) {
+      states_(states.data()),
+      is_on_gpu_(is_on_gpu) {
   const Plan& plan = batches.plan_;
   const Blueprint& blueprint = blueprint_of(plan);
-  const StateLayout layout(plan);
+  const StateLayout layout(plan, is_on_gpu);
   check_buffer("the states", states, 1, layout.bytes());
   check_buffer("the nodes", nodes, 1, plan.node_bytes());
   const bool is_first = batches.done_bytes_ == 0;
   if (!is_first && states_ != batches.states_) refuse("every batch must be given the same states");
+  if (!is_first && is_on_gpu != batches.is_on_gpu_)
+    refuse("the batches of one tree must all go to the CPU, or all to a GPU");
 
   const u32 block_bytes = blueprint.hash.info().block_bytes;
   const u32 tag_bytes = blueprint.leaf_rule.tag_bytes();
@@ -120,10 +144,7 @@ detail::BatchStep::BatchStep(const ColumnBatches& batches, const Batch& batch, B
   const u32 after = tag_bytes + static_cast<u32>(done_bytes_);
   const u32 left_over = before % block_bytes;
   if (is_first) feed = Feed(blueprint.leaf_rule);
-  if (left_over > 0) {
-    const States rests = layout.rests(states.data(), batches.lift_);
-    feed.add(0, Matrix::strided(rests.start, layout.rows(rests.lift), left_over, rests.stride, 1), rests.lift);
-  }
+  add_rests(feed, layout.rests(states.data(), batches.lift_), layout.rows(batches.lift_), left_over);
   feed.add(0, batch.columns, lift_);
 
   const bool is_last = done_bytes_ == blueprint.leaf_bytes;
@@ -145,6 +166,7 @@ void detail::BatchStep::commit(ColumnBatches& batches) const {
   batches.done_bytes_ = done_bytes_;
   batches.lift_ = lift_;
   batches.states_ = states_;
+  batches.is_on_gpu_ = is_on_gpu_;
   batches.leaves_ = job.digests;
 }
 

@@ -8,8 +8,9 @@
 namespace merklize {
 
 struct detail::BatchStep {
-  /// Throws unless this is the batch that comes next, and the buffers are large enough.
-  BatchStep(const ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes);
+  /// Throws unless this is the batch that comes next, and the buffers are large enough. A GPU's states lie by columns
+  /// of words, so that a warp moves whole cache lines, and a CPU's by rows.
+  BatchStep(const ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes, bool is_on_gpu = false);
 
   /// Counts the batch as taken.
   void commit(ColumnBatches& batches) const;
@@ -25,6 +26,7 @@ struct detail::BatchStep {
   u64 done_bytes_;
   unsigned lift_;
   const u8* states_;
+  bool is_on_gpu_;
 };
 
 }  // namespace merklize

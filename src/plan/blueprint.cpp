@@ -15,7 +15,7 @@ using detail::Blueprint;
 /// A leaf of more chunks than this has enough of them to share among threads.
 constexpr u64 long_leaf_chunks = 16;
 // A build with dropped layers otherwise has only one task for each stored node, which is too few for long rows.
-constexpr u64 long_row_bytes = 512;
+constexpr u64 long_row_bytes = 1024;
 constexpr u64 most_scratch_leaf_bytes = u64{16} << 20;
 
 void check_options(const Scheme& scheme, const Geometry& geometry, const PlanOptions& options) {
@@ -130,7 +130,7 @@ Blueprint make_blueprint(const Scheme& scheme, const Shape& shape, const PlanOpt
   if (blueprint.matrices == Matrices::lifted) share_prefixes(blueprint, shape);
   const u64 layer_bytes = detail::round_up(geometry.padded_nodes(0) * blueprint.digest_bytes, 16U);
   blueprint.has_scratch_leaves = blueprint.first_stored_layer > 0 && blueprint.shared_prefixes.empty() &&
-                                 blueprint.leaf_bytes != any_length && blueprint.leaf_bytes >= long_row_bytes &&
+                                 blueprint.leaf_bytes != any_length && blueprint.leaf_bytes > long_row_bytes &&
                                  layer_bytes * blueprint.trees <= most_scratch_leaf_bytes;
   if (blueprint.has_scratch_leaves) blueprint.tree_scratch_bytes = layer_bytes;
   return blueprint;

@@ -142,8 +142,16 @@ MatrixShape check_rows(const HashFunction& function, const Matrix& rows, u64 out
   return shape;
 }
 
+void check_unseen_rows(const HashFunction& function, u64 row_bytes) {
+  if (const HashInfo& hash = function.info(); row_bytes == any_length && hash.element_bytes > 1) {
+    refuse("under ", hash.name, " a row is whole elements of ", hash.element_bytes,
+           " bytes, and this builder cannot look at ragged rows to check that: build from host memory");
+  }
+}
+
 void check_unseen_leaves(const Plan& plan) {
   const Scheme& scheme = plan.scheme();
+  if (!blueprint_of(plan).has_given_leaves) check_unseen_rows(scheme.hash, plan.row_bytes());
   if (!may_confuse_pairs(scheme, plan.leaves()) || scheme.prehashed || blueprint_of(plan).has_given_leaves) return;
   const u64 bytes = plan.row_bytes();
   if (bytes == any_length || has_length_of_pair(scheme, bytes) ||

@@ -34,6 +34,7 @@ MatrixShape check_rows(const HashFunction& function, const Matrix& rows, u64 out
 
 /// For a builder that cannot look at the leaves: that none could resemble a pair of digests where that matters.
 void check_unseen_leaves(const Plan& plan);
+void check_unseen_rows(const HashFunction& function, u64 row_bytes);
 [[noreturn]] void refuse_ragged_row(u64 row, u64 extent);
 
 }  // namespace merklize

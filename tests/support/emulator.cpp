@@ -54,6 +54,8 @@ Bytes read_all(auto reader) {
     const auto count = static_cast<u32>(std::min<u64>(bytes.size() - at, sizeof block));
     reader(block, count);
     std::memcpy(&bytes[at], &block, count);
+    const auto* end = reinterpret_cast<const u8*>(&block + 1);
+    EXPECT_TRUE(std::all_of(end - (sizeof block - count), end, std::logical_not())) << "a block is zero past its bytes";
   }
   return bytes;
 }
@@ -138,7 +140,7 @@ void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tr
       const u8* children =
           turn.has(Turn::reads_input)
               ? job.input + (static_cast<i64>(tree) * job.input_tree_stride + 2 * index * size_)
-              : shared.data() + turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_);
+              : shared.data() + u32{turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_)};
       const bool is_leaf = turn.step == 0 && job.input == nullptr;
       if (!is_leaf && !turn.has(Turn::reads_input) && (thread < busy || turn.has(Turn::promotes))) {
         ASSERT_LE(children + (thread < busy ? 2 : 1) * size_, shared.data() + shared.size());

@@ -208,11 +208,14 @@ Oracle Sample::oracle(u64 tree) const {
 }
 
 std::string Sample::describe() const {
-  std::string text = concat(scheme.rules().name, " ", scheme.hash.info().name, scheme.hash.mask ? " masked" : "",
-                            scheme.prehashed ? " prehashed" : "", scheme.sorted_pairs ? " sorted" : "", " cap ",
-                            scheme.cap_height, " dropped ", options.dropped_layers, " trees ", options.trees);
+  std::string text =
+      concat(scheme.rules().name, " ", scheme.hash.info().name, scheme.hash.mask ? " masked" : "",
+             scheme.prehashed ? " prehashed" : "", scheme.sorted_pairs ? " sorted" : "", " cap ", scheme.cap_height,
+             " partition ", scheme.partition_bytes, " dropped ", options.dropped_layers, " trees ", options.trees);
   for (const Stored& matrix : matrices)
-    text += concat(", ", matrix.view.rows, "x", matrix.view.columns, "x", matrix.view.element_bytes);
+    text += concat(", ", matrix.view.rows, "x", matrix.view.columns, "x", matrix.view.element_bytes, " strides ",
+                   matrix.view.row_stride, " ", matrix.view.column_stride, " encoding ",
+                   static_cast<int>(matrix.view.encoding));
   return text;
 }
 

@@ -85,8 +85,8 @@ template <class H, Features Needed>
 inline constexpr HostTable host_table = [] {
   using R = Roles<H, Needed>;
   HostTable table{host_leaf<R>, host_node<R>, H::is_canonical, nullptr, nullptr};
-  if constexpr (requires { &H::Ordinary::is_canonical; }) {
-    if (&H::is_canonical == &H::Ordinary::is_canonical) table.is_canonical = nullptr;
+  if constexpr (requires { typename H::OrdinaryRoles; }) {
+    if (&H::is_canonical == &H::OrdinaryRoles::is_canonical) table.is_canonical = nullptr;
   }
   if constexpr (Resumable<H>) table.saved_bytes = H::saved_bytes;
   if constexpr (OrdinaryLeaf<H> && H::binds_length) {
@@ -97,8 +97,17 @@ inline constexpr HostTable host_table = [] {
   return table;
 }();
 
+/// Whether H declares a step of the ordinary hash that it derives from, whose roles would never call that step.
+template <class H, class Word = typename H::Scalar>
+concept HidesAStep = OrdinaryLeaf<H> && OrdinaryNode<H> &&
+                     (!std::is_base_of_v<decltype(owner_of(&H::template start<Word>)), typename H::Ordinary> ||
+                      !std::is_base_of_v<decltype(owner_of(&H::template absorb<Word>)), typename H::Ordinary> ||
+                      !std::is_base_of_v<decltype(owner_of(&H::template absorb_last<Word>)), typename H::Ordinary>);
+
 template <class H>
 HashFunction register_user_hash(std::string_view name, const LaneTables* lanes, const KernelTable* kernels) {
+  static_assert(!HidesAStep<H>,
+                "a hash that replaces `start`, `absorb` or `absorb_last` must derive from OrdinaryHash itself");
   return register_hash(table_version, describe<H>(Hash::user, name), host_table<H, user_features>, lanes, kernels);
 }
 

@@ -27,13 +27,13 @@ using FinishOwner = decltype(owner_of(&H::template finish<typename H::Scalar>));
 
 /// A leaf is the ordinary hash of its bytes.
 template <class H>
-concept OrdinaryLeaf = std::same_as<LeafOwner<H>, LeafOwner<typename H::Ordinary>>;
+concept OrdinaryLeaf = std::same_as<LeafOwner<H>, typename H::OrdinaryRoles>;
 /// A parent is the ordinary hash of its children.
 template <class H>
-concept OrdinaryNode = std::same_as<NodeOwner<H>, NodeOwner<typename H::Ordinary>>;
+concept OrdinaryNode = std::same_as<NodeOwner<H>, typename H::OrdinaryRoles>;
 /// `finish` changes nothing.
 template <class H>
-concept OrdinaryFinish = std::same_as<FinishOwner<H>, FinishOwner<typename H::Ordinary>>;
+concept OrdinaryFinish = std::same_as<FinishOwner<H>, typename H::OrdinaryRoles>;
 
 template <class H>
 concept ChunkedLeaf = OrdinaryLeaf<H> && H::Ordinary::chunk_bytes > 0;
@@ -67,7 +67,7 @@ inline constexpr unsigned leaf_chunk_depth = 21;
 struct AsWritten {
   template <class H>
   MERKLIZE_INLINE static const H& of(const H& hash) {
-    return hash;
+    return hash;  // NOLINT(bugprone-return-const-ref-from-parameter)
   }
 };
 
@@ -78,7 +78,7 @@ struct ForBusyWarps {
     if constexpr (OrdinaryNode<H> && requires { hash.for_busy_warps(); }) {
       return hash.for_busy_warps();
     } else {
-      return (hash);
+      return AsWritten::of(hash);
     }
   }
 };
@@ -123,7 +123,7 @@ class Roles {
   static_assert(!Needed.tags || OrdinaryNode<H>, "a tagged node is the ordinary hash of its tag and its children");
   static_assert(!Needed.pieces || OrdinaryLeaf<H>);
 
-  explicit Roles(const HashFunction& function) : hash_(keyed(function)) {
+  explicit Roles(const HashFunction& function) : hash_(keyed(function)), masks_(function.mask ? 1 : 0) {
     memset(&mask_, function.mask ? 0 : 0xff, sizeof mask_);
     if (!function.mask) return;
     const auto [end, kept] = *function.mask;
@@ -137,12 +137,7 @@ class Roles {
 
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Digest<Word> finish(const Digest<Word>& unfinished) const {
-    Digest<Word> digest = hash_.finish(unfinished);
-    if constexpr (H::binds_length) {
-      MERKLIZE_UNROLL
-      for (unsigned i = 0; i < digest.size; ++i) digest[i] = digest[i] & Word(mask_[i]);
-    }
-    return digest;
+    return masked(hash_.finish(unfinished));
   }
 
   [[nodiscard]] MERKLIZE_INLINE const Digest<>& mask() const { return mask_; }
@@ -150,7 +145,11 @@ class Roles {
   /// The reader gives any tag.
   template <class Word = Scalar, class Reader>
   [[nodiscard]] MERKLIZE_INLINE Digest<Word> leaf(Reader& read, u32 length) const {
-    return finish(variant().template leaf<Word>(read, length));
+    Digest<Word> digest = hash_.finish(variant().template leaf<Word>(read, length));
+    // A node's mask merges with its last XORs, but a leaf's cannot. Unlike an `if`, a loop stays a branch on a GPU.
+    MERKLIZE_KEEP_LOOP
+    for (u32 turn = 0; H::binds_length && turn < masks_; ++turn) digest = masked(digest);
+    return digest;
   }
 
   /// The leaf's digest if these are its last bytes.
@@ -189,6 +188,15 @@ class Roles {
   }
 
  private:
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE Digest<Word> masked(Digest<Word> digest) const {
+    if constexpr (H::binds_length) {
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < digest.size; ++i) digest[i] = digest[i] & Word(mask_[i]);
+    }
+    return digest;
+  }
+
   /// Reads the digests of a leaf's pieces, as it makes them.
   template <class Reader>
   struct PieceDigests : hash::ShortReader {
@@ -252,6 +260,7 @@ class Roles {
 
   H hash_;
   Digest<> mask_;
+  u32 masks_;
 };
 
 template <class H>

@@ -27,6 +27,7 @@ template <class Self, class ScalarType, unsigned BlockBytes, unsigned DigestByte
 class OrdinaryHash {  // NOLINT(bugprone-crtp-constructor-accessibility): hashes with no members are aggregates
  public:
   using Ordinary = Self;
+  using OrdinaryRoles = OrdinaryHash;
   using Scalar = ScalarType;
   static constexpr unsigned block_bytes = BlockBytes;
   static constexpr unsigned digest_bytes = DigestBytes;

@@ -19,8 +19,9 @@ __device__ __forceinline__ void order_by_length(const AnyRows& rows, const TileJ
   const auto count_in = [&](u32 slot) {
     const u32 blocks = static_cast<u32>(offsets[slot + 1] - offsets[slot]) / block_bytes;
     // Past half of the classes, each takes twice the lengths of the one before.
-    const u32 kind =
-        blocks < length_classes / 2 ? blocks : smaller(length_classes / 2 + 27 - __clz(blocks), length_classes - 1);
+    const u32 kind = blocks < length_classes / 2
+                         ? blocks
+                         : smaller(length_classes / 2 + 27 - __clz(static_cast<int>(blocks)), length_classes - 1);
     return atomicAdd(&counts[kind], 1);
   };
   if (threadIdx.x < length_classes) counts[threadIdx.x] = 0;
@@ -145,7 +146,7 @@ class AnyLeaves {
     } else if constexpr (H::features.lifts) {
       const Resumed& resumed = rows_.resumed;
       reader.skip(resumed.skipped);
-      StateStore store{resumed.states.of_leaf(tree, index), nullptr};
+      SavedWords store(resumed.states, tree, index);
       return hash.resume(store, reader, resumed.done, reader.length() - resumed.skipped, true);
     } else if constexpr (H::features.tags && std::is_same_v<Reading, WordReading>) {
       TaggedWordReader tagged(reader, rows_.rule.tag_bytes());

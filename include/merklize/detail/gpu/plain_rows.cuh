@@ -23,7 +23,7 @@ struct PlainReader : hash::ShortReader {
       asm("" : "+l"(next));  // or the compiler keeps a second copy, for its low bits
 #endif
     }
-    memcpy(&block, &words, sizeof block);
+    hand_over(block, words);
   }
 };
 

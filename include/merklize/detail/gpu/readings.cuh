@@ -46,18 +46,50 @@ struct WordReading {
   }
 };
 
-struct StateStore {
-  const u8* from;
-  u8* to;
+/// One leaf's bytes among some States.
+class SavedWords {
+ public:
+  __device__ __forceinline__ SavedWords(const States& states, u64 tree, u64 leaf)
+      : first_(states.of_leaf(tree, leaf)), stride_(states.word_stride) {}
 
   template <class Words>
   __device__ __forceinline__ void load(u32 offset, Words& words) const {
-    words = load_words<Words>(from + offset);
+    Array<u32, sizeof(Words) / 4> loaded;
+    const u8* next = first_ + offset / 4 * stride_;
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < loaded.size; ++i, next += stride_) loaded[i] = *reinterpret_cast<const u32*>(next);
+    memcpy(&words, &loaded, sizeof words);
+  }
+
+  /// Saves the words that hold the first `bytes`.
+  template <class Words>
+  __device__ __forceinline__ void save(u32 offset, const Words& words, u32 bytes = sizeof(Words)) const {
+    Array<u32, sizeof(Words) / 4> saved;
+    memcpy(&saved, &words, sizeof words);
+    u8* next = first_ + offset / 4 * stride_;
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < saved.size; ++i, next += stride_) {
+      if (4 * i < bytes) *reinterpret_cast<u32*>(next) = saved[i];
+    }
+  }
+
+ private:
+  u8* first_;
+  u64 stride_;
+};
+
+struct StateStore {
+  SavedWords from;
+  SavedWords to;
+
+  template <class Words>
+  __device__ __forceinline__ void load(u32 offset, Words& words) const {
+    from.load(offset, words);
   }
 
   template <class Words>
   __device__ __forceinline__ void save(u32 offset, const Words& words) const {
-    store_words(to + offset, words);
+    to.save(offset, words);
   }
 };
 

@@ -48,18 +48,41 @@ __global__ void __launch_bounds__(tile_threads)
   const u64 leaf = first_leaf_of_row(thread_of_grid(), job.to.lift);
   auto reader = Reading::reader(rows, 0, tree, leaf);
   reader.skip(job.from.skipped);
-  StateStore store{job.from.states.of_leaf(tree, leaf), job.to.of_leaf(tree, leaf)};
+  StateStore store{{job.from.states, tree, leaf}, {job.to, tree, leaf}};
   const auto digest = hash.resume(store, reader, job.from.done, job.bytes, job.digests != nullptr);
   if (job.digests != nullptr) store_words(job.digests + leaf * sizeof digest, digest);
   if (job.rest_bytes == 0) return;
   typename H::template Block<> rest;
   reader(rest, job.rest_bytes);
-  store_words(job.rests.of_leaf(tree, leaf), rest);
+  SavedWords(job.rests, tree, leaf).save(0, rest, job.rest_bytes);
 }
+
+/// Reads a span of a message. If that is one aligned line, its whole blocks need none of a MessageReader's tests.
+class SpanReader {
+ public:
+  MERKLIZE_INLINE SpanReader(const AnyRows& rows, MessageReader& reader, u64 tree, u64 row, u32 start, u32 whole_bytes)
+      : reader_(reader) {
+    const Segment& first = rows.segments[0];
+    if (rows.messages[0].segments == 1 && first.is_plain_line() && first.alignment == 16)
+      line_ = first.data + (locate_run(first, tree, row).offset + start);
+    reader.skip(line_ == nullptr ? start : start + whole_bytes);
+  }
+
+  template <unsigned Size>
+  MERKLIZE_INLINE void operator()(Array<u32, Size>& block, u32 bytes) {
+    if (line_ == nullptr || bytes < sizeof block) return reader_(block, bytes);
+    load_packed<vector_bytes<Size>>(block, 0, sizeof block, line_);
+    line_ += sizeof block;
+  }
+
+ private:
+  MessageReader& reader_;
+  const u8* line_ = nullptr;
+};
 
 /// A block for each message of two chunks or more.
 template <class H>
-__global__ void __launch_bounds__(long_row_threads)
+__global__ void __launch_bounds__(long_row_threads, 1024 / long_row_threads)
     hash_long_rows(const __grid_constant__ H roles, const RowsJob job, const __grid_constant__ AnyRows rows) {
   using Ordinary = typename H::Type::Ordinary;
   const Ordinary& hash = roles.ordinary();
@@ -73,9 +96,10 @@ __global__ void __launch_bounds__(long_row_threads)
 
   typename Ordinary::template Output<u32> output{};
   if (threadIdx.x < subtrees) {
-    reader.skip(start);
-    output = hash::read_chunks<u32, leaf_chunk_depth>(hash, reader, smaller(job.span_bytes, reader.length() - start),
-                                                      job.first_chunk + start / Ordinary::chunk_bytes);
+    const u32 bytes = smaller(job.span_bytes, reader.length() - start);
+    SpanReader span(rows, reader, tree, blockIdx.x, start, bytes - bytes % H::block_bytes);
+    output =
+        hash::read_chunks<u32, leaf_chunk_depth>(hash, span, bytes, job.first_chunk + start / Ordinary::chunk_bytes);
   }
   // Thread i holds subtree i. An odd one moves up as a chain, and the last to do so is joined before the root.
   Chain chain{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <stdexcept>
 
 #include "merklize/detail/poseidon2/grain.hpp"
 
@@ -11,6 +12,7 @@ namespace merklize::hash::poseidon2 {
 constexpr Diagonal plonky3_diagonal(const Outline& outline) {
   const Field field{outline.modulus};
   const u32 p = field.p;
+  if (p != baby_bear && p != koala_bear) throw std::invalid_argument("Plonky3 has no diagonal for this field");
   Diagonal diagonal{p - 2, 1, 2, field.halved(1), 3, 4, p - field.halved(1), p - 3, p - 4};
   // The other entries are 1 / 2^k, written here as k, and -1 / 2^k, written as -k.
   const auto ending_with = [&](std::initializer_list<int> exponents) {

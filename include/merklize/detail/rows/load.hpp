@@ -49,6 +49,25 @@ MERKLIZE_INLINE u64 add_product(u64 address, int a, int b) {
 #endif
 }
 
+/// Gives a hash the words that a reader has loaded. With a memcpy, a pair of words would live in one 64-bit register
+/// while each half is loaded under its own condition, and ptxas 13.0 then loses the half that is not loaded.
+template <class Scalar, unsigned Count, unsigned Size>
+MERKLIZE_INLINE void hand_over(Array<Scalar, Count>& block, const Array<u32, Size>& words) {
+  static_assert(sizeof block == sizeof words);
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Count; ++i) {
+    if constexpr (Count == Size) {
+      block[i] = words[i];
+    } else {
+#ifdef __CUDA_ARCH__
+      asm("mov.b64 %0, {%1, %2};" : "=l"(block[i]) : "r"(words[2 * i]), "r"(words[2 * i + 1]));
+#else
+      block[i] = words[2 * i] | u64{words[2 * i + 1]} << 32;
+#endif
+    }
+  }
+}
+
 struct StayPut {
   MERKLIZE_INLINE void operator()() const {}
 };

@@ -44,7 +44,7 @@ class MessageReader {
       filled += count;
       at_ += count;
     }
-    memcpy(&block, &words, sizeof block);
+    hand_over(block, words);
   }
 
  private:

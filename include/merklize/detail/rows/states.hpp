@@ -11,6 +11,8 @@ struct States {
   u64 tree_stride = 0;
   u32 stride = 0;
   u32 lift = 0;
+  /// From each word of a row's bytes to the next.
+  u64 word_stride = sizeof(u32);
 
   [[nodiscard]] MERKLIZE_INLINE u8* of_leaf(u64 tree, u64 leaf) const {
     return start + (tree * tree_stride + lifted_row(leaf, lift) * stride);

@@ -52,7 +52,7 @@ class WordReader : public hash::ShortReader {
       words = {};
       load_parts(words, bytes);
     }
-    memcpy(&block, &words, sizeof block);
+    hand_over(block, words);
   }
 
  private:
