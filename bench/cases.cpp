@@ -244,7 +244,16 @@ std::vector<Case> cpu_cases() {
   for (const HashFunction& hash : hashes)
     cases.insert(cases.end(), {digests(hash, 20), rows(hash, 18, 256), columns(hash, 18, 256), rows(hash, 16, 1024)});
   std::ranges::move(layouts(Hash::blake3, 18), std::back_inserter(cases));
-  cases.insert(cases.end(), {rows(Hash::blake3, 12, 10532), columns(Hash::blake3, 12, 10532)});
+  const Scheme plain = Scheme::plain(Hash::blake3);
+  cases.insert(
+      cases.end(),
+      {rows(Hash::blake3, 12, 10532), columns(Hash::blake3, 12, 10532),
+       ragged_case(plain, "ragged/2^18x20..420", two_to(18), 20, 420), dropping(columns(Hash::blake3, 18, 256), 10),
+       dropping(make_case(plain, "layout/reversed-columns/2^18", {columns_of(two_to(18), 256).bit_reversed()}), 10),
+       make_case(Scheme::winterfell(Hash::blake3, 64), "winterfell/4-partitions/2^18x256",
+                 {columns_of(two_to(18), 256, 8).encoded_as(Encoding::goldilocks_montgomery)}),
+       make_case(Scheme::rfc6962(), "rfc6962/2^18x256", {rows_of(two_to(18), 256)}),
+       on_integers(rows(Hash::sha256, 18, 256))});
   for (const Hash hash :
        {Hash::poseidon2_babybear, Hash::poseidon2_koalabear, Hash::poseidon2_sp1, Hash::poseidon2_risc0})
     cases.insert(cases.end(), {rows(hash, 16, 256), columns(hash, 16, 256)});

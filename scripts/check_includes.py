@@ -23,6 +23,7 @@ PATTERNS = {
     "schedule": r"cuda/schedule/",
     "runtime": r"cuda/runtime/",
     "gpu": r"cuda/",
+    "lane tables": r"src/lanes/",
     **{name: f"src/{name}/" for name in "support hashes rules proof plan stream cpu json c mpi io cli".split()},
 }
 
@@ -41,10 +42,11 @@ MAY_INCLUDE = {
     "support": {"base", "public"},
     "hashes": {"hash bodies", "public"},
     "rules": LIBRARY | {"roles", "hashes"},
-    "proof": LIBRARY | {"rules"},
+    "lane tables": LIBRARY | {"lanes", "hashes", "rules"},
+    "proof": LIBRARY | {"rules", "lane tables"},
     "plan": LIBRARY | {"rows", "rules", "proof"},
     "stream": LIBRARY | {"rules", "proof", "plan"},
-    "cpu": LIBRARY | {"rows", "lanes", "hashes", "rules", "plan", "stream"},
+    "cpu": LIBRARY | {"rows", "lanes", "lane tables", "rules", "plan", "stream"},
     "schedule": {"rows", "jobs", "plan"},
     "runtime": LIBRARY | {"jobs", "hashes", "schedule"},
     "gpu": LIBRARY | {"rows", "jobs", "kernels", "hashes", "rules", "plan", "stream", "runtime"},

@@ -40,6 +40,8 @@ std::vector<HashFunction> message_hashes() {
   for (const HashInfo& hash : all_hashes) {
     if (hash.binds_length) functions.emplace_back(hash.hash);
   }
+  functions.emplace_back(Hash::sha256).arithmetic = Arithmetic::integers;
+  functions.push_back(HashFunction(Hash::sha256).masked(Mask::first(20)));
   return functions;
 }
 

@@ -75,6 +75,7 @@ struct Mask {
 };
 
 /// How a GPU reduces the products of a hash that has two ways, as Poseidon2 does. Both give the same digests.
+/// `integers` also keeps SHA-256 off a CPU's SHA instructions.
 enum class Arithmetic : u8 {
   automatic,  ///< doubles on a card whose FP64 unit is fast, and integers on any other
   integers,

@@ -10,6 +10,7 @@
 #include "plan/blueprint.hpp"
 #include "plan/checks.hpp"
 #include "plan/host_rows.hpp"
+#include "support/cores.hpp"
 #include "support/parallel.hpp"
 
 namespace merklize::cpu {
@@ -22,29 +23,65 @@ using detail::ceil_div;
 constexpr u64 task_bytes = u64{256} << 10;
 constexpr u64 max_task_nodes = 2048;
 
+// Ragged rows fill lanes only with rows of their own length, so their tasks are larger.
+constexpr u64 max_ragged_task_rows = 16384;
+// A layer is not cut into fewer tasks than this for their sake, or that of `rows_in_a_run`.
+constexpr u64 least_tasks = 16;
+
 /// A power of two of messages, which fills the lanes.
 u64 task_width(u64 message_bytes) {
-  if (message_bytes == any_length) return max_task_nodes;
   return std::clamp<u64>(std::bit_floor(task_bytes / (message_bytes + 1) + 1), detail::max_lanes, max_task_nodes);
 }
 
-/// A leaf that is a task by itself has its chunks in the lanes.
-u64 leaves_per_task(const Blueprint& blueprint, const Feed& feed) {
-  if (blueprint.has_given_leaves) return max_task_nodes;
-  const bool fills_lanes = blueprint.has_long_leaves && feed.form(0) <= detail::Form::loose_rows;
-  u64 bytes = 0;
-  for (const detail::Segment& segment : feed.segments()) bytes += segment.leaf_bytes();
-  return fills_lanes && blueprint.leaf_bytes >= task_bytes ? 1 : task_width(std::max(bytes, blueprint.leaf_bytes));
+/// `wanted`, if that leaves tasks for many threads.
+u64 sparing_threads(u64 wanted, u64 items) { return std::min(wanted, std::bit_floor(items / least_tasks)); }
+
+/// For a layer of `count` messages, of which `bytes` are hashed.
+u64 rows_per_task(const LayerRows& rows, u64 count, u64 bytes) {
+  const detail::Segment& segment = widest_segment(rows.feed, rows.layer);
+  if (segment.layout == Layout::ragged) return std::max(max_task_nodes, sparing_threads(max_ragged_task_rows, count));
+  if (rows.are_lines) return task_width(bytes);
+  return std::max(task_width(bytes), sparing_threads(rows_in_a_run << std::min<u8>(segment.log_stripes, 7), count));
 }
 
-Pass pass_from(const Blueprint& blueprint, const Feed& feed, unsigned first) {
+/// A leaf that is a task by itself has its chunks in the lanes.
+u64 nodes_per_task(const Blueprint& blueprint, const LayerRows& rows, u64 count) {
+  if (rows.feed.message(rows.layer).segments == 0) return max_task_nodes;
+  const bool fills_lanes = rows.layer == 0 && blueprint.has_long_leaves && rows.are_lines;
+  if (fills_lanes && blueprint.leaf_bytes >= task_bytes) return 1;
+  return rows_per_task(rows, count, rows.feed.message_bytes(rows.layer));
+}
+
+/// Cuts a pass's tasks into narrow tiles that lie far apart, if it hashes bit-reversed rows.
+void bundle_tiles(Pass& pass, const TileInput& input) {
+  const unsigned dropped = pass.first == 0 ? input.blueprint.first_stored_layer : 0;
+  const u64 nodes = input.blueprint.steps[pass.first].nodes;
+  bool is_reversed = false;
+  for (unsigned layer = pass.first; layer <= pass.first + dropped && layer < input.layers.size(); ++layer)
+    is_reversed |= input.feed.message(layer).segments > 0 && widest_segment(input.feed, layer).is_bit_reversed;
+  if (!is_reversed || !std::has_single_bit(nodes) || nodes <= pass.width || input.resumed.done > 0) return;
+  // A tile that climbs through dropped layers must be wide enough to fill lanes in most of them.
+  const u64 least_width =
+      dropped == 0 ? 1 : std::max<u64>(u64{1} << dropped, std::min(detail::max_lanes << dropped, 128U));
+  const u64 width = std::min(std::max(pass.width / rows_in_a_run, least_width), nodes);
+  const u64 tiles = nodes / width;
+  pass.bundled_tiles =
+      std::min(tiles, std::max({pass.width / width, sparing_threads(rows_in_a_run, tiles), u64{detail::max_lanes}}));
+  pass.width = width;
+}
+
+Pass pass_from(const TileInput& input, unsigned first) {
+  const Blueprint& blueprint = input.blueprint;
   const std::vector<detail::Step>& steps = blueprint.steps;
-  Pass pass{first, 1, max_task_nodes};
-  if (first == 0) pass.width = std::max(leaves_per_task(blueprint, feed), u64{1} << blueprint.first_stored_layer);
-  const bool is_one_tile = steps[first].nodes <= pass.width;
-  // Go up while the tile fills the lanes, and at least to a layer that is stored.
+  Pass pass{first, 1, nodes_per_task(blueprint, input.layers[first], steps[first].nodes)};
+  if (first == 0) pass.width = std::max(pass.width, u64{1} << blueprint.first_stored_layer);
+  bundle_tiles(pass, input);
+  const u64 least_width = steps[first].nodes <= pass.width ? 1 : detail::max_lanes;
+  // Go up while the tile fills the lanes, and at least to a layer that is stored. Rows that enter above that begin a
+  // pass, which is cut to suit them.
   for (unsigned next = first + 1; next < steps.size() && steps[next].follows(steps[next - 1]); ++next, ++pass.steps) {
-    if (next > blueprint.first_stored_layer && pass.width >> pass.steps < (is_one_tile ? 1 : detail::max_lanes)) break;
+    if (next > blueprint.first_stored_layer && (pass.width >> pass.steps < least_width || steps[next].matrices > 0))
+      break;
   }
   return pass;
 }
@@ -61,13 +98,16 @@ void for_each_run(u64 trees, u64 items, u64 width, const Options& options,
 
 void run_absorb(const LaneHasher& hasher, const Feed& feed, const detail::AbsorbJob& job, u64 digest_bytes,
                 const Options& options) {
-  for_each_run(job.trees, job.count, task_width(job.bytes), options, [&](u64 tree, u64 first, u64 count) {
-    hasher.absorb({feed, 0, tree}, job, first, count,
-                  job.digests == nullptr ? nullptr : job.digests + first * digest_bytes);
+  const LayerRows rows(feed, 0, job.from.skipped, job.bytes);
+  const u64 width = rows_per_task(rows, job.count, job.bytes);
+  for_each_run(job.trees, job.count, width, options, [&](u64 tree, u64 first, u64 count) {
+    hasher.absorb(rows, tree, job, first, count, job.digests == nullptr ? nullptr : job.digests + first * digest_bytes);
   });
 }
 
 }  // namespace
+
+unsigned available_threads() { return usable_cores(); }
 
 void follow(const Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch, const Options& options) {
   const u64 size = blueprint.digest_bytes;
@@ -75,11 +115,12 @@ void follow(const Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch
   const PrefixPasses prefixes = prefix_passes(blueprint, scratch);
   for (const detail::AbsorbJob& job : prefixes.passes) run_absorb(hasher, feed, job, size, options);
 
+  const TileInput input(blueprint, feed, prefixes.resumed);
   for (unsigned layer = 0; layer < blueprint.steps.size();) {
-    const Pass pass = pass_from(blueprint, feed, layer);
-    for_each_run(blueprint.trees, blueprint.steps[layer].nodes, pass.width, options, [&](u64 tree, u64 first, u64) {
-      TileBuilder(blueprint, feed, hasher, prefixes.resumed)
-          .build(pass, tree, first / pass.width, nodes + tree * blueprint.tree_bytes);
+    const Pass pass = pass_from(input, layer);
+    const u64 in_first_tiles = blueprint.steps[layer].nodes / pass.bundled_tiles;
+    for_each_run(blueprint.trees, in_first_tiles, pass.width, options, [&](u64 tree, u64 first, u64) {
+      TileBuilder(input, hasher).build(pass, tree, first / pass.width, nodes + tree * blueprint.tree_bytes);
     });
     layer += pass.steps;
   }
@@ -122,8 +163,9 @@ void hash_rows(const HashFunction& function, const Matrix& rows, Buffer output, 
   const Blueprint blueprint = rows_blueprint(function, shape);
   const Feed feed(blueprint, rows);
   const LaneHasher hasher(function, options.vectors);
-  for_each_run(1, shape.rows, leaves_per_task(blueprint, feed), options, [&](u64, u64 first, u64 count) {
-    hasher.hash_rows({feed}, first, count, output.data() + first * output_bytes, output_bytes);
+  const LayerRows layer(feed);
+  for_each_run(1, shape.rows, nodes_per_task(blueprint, layer, shape.rows), options, [&](u64, u64 first, u64 count) {
+    hasher.hash_rows(layer, 0, {first, count}, output.data() + first * output_bytes, output_bytes);
   });
 }
 

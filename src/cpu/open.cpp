@@ -17,7 +17,7 @@ class PathReader {
       : ref_(plan.ref(nodes, tree)), tree_(tree), modulus_(plan.scheme().hash.info().modulus) {
     if (ref_.first_stored_layer == 0) return;
     const detail::Blueprint& blueprint = blueprint_of(plan);
-    tiles_.emplace(blueprint, feed_.emplace(blueprint, sources),
+    tiles_.emplace(input_.emplace(blueprint, feed_.emplace(blueprint, sources)),
                    hasher_.emplace(blueprint.hash, options.vectors, blueprint.node_rule));
   }
 
@@ -45,6 +45,7 @@ class PathReader {
   u64 tree_;
   u32 modulus_;
   std::optional<Feed> feed_;
+  std::optional<TileInput> input_;
   std::optional<LaneHasher> hasher_;
   std::optional<TileBuilder> tiles_;
   std::optional<u64> last_tile_;

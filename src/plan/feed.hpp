@@ -24,7 +24,10 @@ class Feed {
   [[nodiscard]] detail::Message message(unsigned layer) const {
     return layer < messages_.size() ? messages_[layer] : detail::Message{};
   }
-  /// These three are for a layer that has a message.
+  /// These four are for a layer that has a message.
+  [[nodiscard]] Span<const detail::Segment> segments(unsigned layer) const {
+    return {&first_segment(layer), messages_[layer].segments};
+  }
   [[nodiscard]] const detail::Segment& first_segment(unsigned layer) const {
     return segments_[messages_[layer].first_segment];
   }

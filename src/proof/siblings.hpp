@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "rules/digests.hpp"
@@ -16,6 +17,8 @@ struct Known {
   /// That leaf's whole path, if it has one.
   ByteView path;
   Digest digest;
+  /// While a layer is climbed: which of its pairs hashes to this node, unless the node moves up alone.
+  std::optional<std::size_t> pair = {};
 };
 
 /// Only those that the leaves do not imply, in the order of climb.hpp.

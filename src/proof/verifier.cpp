@@ -1,6 +1,7 @@
 #include "proof/verifier.hpp"
 
 #include <bit>
+#include <cstring>
 
 #include "proof/climb.hpp"
 #include "rules/leaves.hpp"
@@ -35,6 +36,7 @@ Verifier::Verifier(const Commitment& commitment, Span<const MatrixShape> shape, 
   if (leaves == 0) refuse("the proof opens no leaf");
   if (!hasher_.are_digests(root_)) refuse("the root is no digest that this hash can give");
   known_.reserve(leaves);
+  pairs_.resize(leaves * 2 * size_);
 }
 
 void Verifier::check_digests(ByteView siblings) const {
@@ -90,15 +92,28 @@ Span<const Known> Verifier::put_in_order() {
   return known_;
 }
 
-void Verifier::hash_with(Known& node, const u8* partner, unsigned layer) const {
+void Verifier::pair_with(Known& node, const u8* partner, unsigned layer) {
   if (geometry_.odd_node == OddNode::padded && (node.index ^ 1) == geometry_.nodes(layer) &&
       to_digest({partner, size_}) != Digest{}) {
     refuse("the padding of layer ", layer, " is not zero");
   }
+  node.pair = pair_count_++;
   const bool is_left = node.index % 2 == 0;
-  node.digest = hasher_.node(is_left ? node.digest.data() : partner, is_left ? partner : node.digest.data());
-  if (matrices_ != Matrices::injected) return;
-  if (const auto rows = rows_digest(node.leaf, layer + 1)) node.digest = hasher_.node(node.digest.data(), rows->data());
+  u8* left = &pairs_[*node.pair * 2 * size_];
+  std::memcpy(left, is_left ? node.digest.data() : partner, size_);
+  std::memcpy(left + size_, is_left ? partner : node.digest.data(), size_);
+}
+
+void Verifier::hash_pairs(unsigned layer) {
+  u8* parents = pairs_.data();
+  pair_hasher_(parents, parents + size_, 2 * size_, std::exchange(pair_count_, 0), parents);
+  for (Known& node : known_) {
+    if (!node.pair) continue;
+    std::memcpy(node.digest.data(), parents + *node.pair * size_, size_);
+    node.pair.reset();
+    if (matrices_ != Matrices::injected) continue;
+    if (const auto rows = rows_digest(node.leaf, layer)) node.digest = hasher_.node(node.digest.data(), rows->data());
+  }
 }
 
 bool Verifier::matches(const Digest& digest, u64 cap_index) const {
@@ -113,11 +128,12 @@ void Verifier::climb_to_root(Siblings siblings) {
         siblings.pass_alone(node, layer);
       } else if (meeting.partner == Partner::known) {
         siblings.pass_together(node, known_[meeting.at + 1], layer);
-        hash_with(node, known_[meeting.at + 1].digest.data(), layer);
+        pair_with(node, known_[meeting.at + 1].digest.data(), layer);
       } else {
-        hash_with(node, siblings.take(node, layer), layer);
+        pair_with(node, siblings.take(node, layer), layer);
       }
     });
+    hash_pairs(layer + 1);
   }
   siblings.check_none_left();
   for (const Known& node : known_) {

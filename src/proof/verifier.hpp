@@ -5,6 +5,7 @@
 #include <memory_resource>
 #include <optional>
 
+#include "lanes/pairs.hpp"
 #include "merklize/verify.hpp"
 #include "proof/siblings.hpp"
 
@@ -13,7 +14,8 @@ namespace merklize {
 /// Every member throws InvalidArgument at the first fault in a proof.
 class Verifier {
  public:
-  /// The shape makes a tree under the commitment's scheme, and the root has the length that it needs.
+  /// The shape makes a tree under the commitment's scheme, and the root has the length that it needs. At most
+  /// `leaves` may be added.
   Verifier(const Commitment& commitment, Span<const MatrixShape> shape, const Geometry& geometry, std::size_t leaves);
 
   void add_leaf(u64 index, ByteView leaf, ByteView path = {});
@@ -34,7 +36,9 @@ class Verifier {
   [[nodiscard]] u64 expected_bytes(u64 index) const;
   /// The digest of the rows in `leaf` that enter the tree at `layer`, if any do.
   [[nodiscard]] std::optional<Digest> rows_digest(ByteView leaf, unsigned layer) const;
-  void hash_with(Known& node, const u8* partner, unsigned layer) const;
+  void pair_with(Known& node, const u8* partner, unsigned layer);
+  /// Gives the known nodes of `layer` their digests, from the pairs below them.
+  void hash_pairs(unsigned layer);
   [[nodiscard]] bool matches(const Digest& digest, u64 cap_index) const;
 
   const Scheme& scheme_;
@@ -44,9 +48,13 @@ class Verifier {
   Matrices matrices_ = scheme_.rules().matrices;
   u64 size_ = scheme_.digest_bytes();
   HostHasher hasher_{scheme_};
+  cpu::PairHasher pair_hasher_{scheme_.hash, node_rule(scheme_)};
   alignas(Known) std::array<std::byte, 32 * sizeof(Known)> stack_memory_;
   std::pmr::monotonic_buffer_resource pool_{stack_memory_.data(), stack_memory_.size()};
   std::pmr::vector<Known> known_{&pool_};
+  /// The children that meet in one layer, joined, so that vector lanes can hash them together.
+  std::pmr::vector<u8> pairs_{&pool_};
+  std::size_t pair_count_ = 0;
 };
 
 }  // namespace merklize

@@ -3,6 +3,7 @@
 #include "merklize/detail/host_table.hpp"
 #include "rules/hashes.hpp"
 #include "rules/presets.hpp"
+#include "rules/sha_instructions.hpp"
 
 namespace merklize {
 namespace {
@@ -17,6 +18,9 @@ constexpr auto host_tables =
 constinit const Span<const HashInfo> all_hashes = infos;
 
 const detail::HostTable& host_table_of(const HashFunction& function) {
+#ifdef __x86_64__
+  if (uses_sha_instructions(function)) return host_table_on_sha_instructions();
+#endif
   const Hash id = function.info().hash;
   return id == Hash::user ? *function.user->host : *host_tables[static_cast<std::size_t>(id)];
 }

@@ -12,7 +12,7 @@ namespace merklize::detail {
 
 /// The tables, and the jobs that their entries take, pass between the library and code that a user has compiled.
 /// Raise this whenever one changes.
-inline constexpr unsigned table_version = 1;
+inline constexpr unsigned table_version = 2;
 
 /// Eight words that stand for a subtree of a chunked hash.
 using Chain = Array<u32, 8>;

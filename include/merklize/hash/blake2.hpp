@@ -92,6 +92,11 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
 
   template <class Word>
   MERKLIZE_INLINE static void compress(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool last) {
+    MERKLIZE_OUTLINED(UnlessWide<Word>, compression<Word>)(state, block, bytes, last);
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE static void compression(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool last) {
     state.bytes += bytes;
     Array<Word, 16> v = before_rounds(state, last);
     MERKLIZE_UNROLL

@@ -182,6 +182,12 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
 
   template <class Word>
   MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) {
+    return MERKLIZE_OUTLINED(UnlessWide<Word>, compression<Word>)(state, block, bytes);
+  }
+
+  template <class Word>
+  MERKLIZE_INLINE static Array<Word, 16> compression(const State<Word>& state, const Array<Word, 16>& block,
+                                                     u32 bytes) {
     Array<Word, 16> v = before_rounds(state, bytes);
     MERKLIZE_UNROLL
     for (unsigned round = 0; round < rounds; ++round) blake_round<u32, Grouping>(v, block, order(round));

@@ -77,7 +77,7 @@ MERKLIZE_INLINE void round(Lanes<Word>& a, unsigned index) {
 
 /// Rounds `first` up to `end`, an even number. A loop, since 24 unrolled rounds outgrow a GPU's instruction cache.
 template <class Word>
-MERKLIZE_INLINE void permute(Lanes<Word>& a, unsigned first = 0, unsigned end = rounds) {
+MERKLIZE_INLINE void some_rounds(Lanes<Word>& a, unsigned first, unsigned end) {
   MERKLIZE_KEEP_LOOP
   for (unsigned index = first; index < end; index += 2) {
     round(a, index);
@@ -85,18 +85,36 @@ MERKLIZE_INLINE void permute(Lanes<Word>& a, unsigned first = 0, unsigned end = 
   }
 }
 
+template <class Word>
+MERKLIZE_INLINE void all_rounds(Lanes<Word>& state) {
+  // A copy can stay in registers.
+  Lanes<Word> a = state;
+  some_rounds(a, 0, rounds);
+  state = a;
+}
+
+template <class Word>
+MERKLIZE_INLINE void permute(Lanes<Word>& a) {
+  MERKLIZE_OUTLINED(Word, all_rounds<Word>)(a);
+}
+
+/// The outer rounds stand apart, so that lanes that go in as zero or come out unused cost nothing.
+template <class Word>
+MERKLIZE_INLINE Array<Word, 4> permute_to_digest(const Lanes<Word>& state) {
+  Lanes<Word> a = state;
+  round(a, 0);
+  some_rounds(a, 1, rounds - 1);
+  round(a, rounds - 1);
+  return slice<0, 4>(a);
+}
+
 /// A sponge that has taken its last block, and is due a permutation.
 template <class Word, unsigned RateWords>
 struct Output {
   Lanes<Word> lanes;
 
-  /// The outer rounds stand apart, so that lanes that go in as zero or come out unused cost nothing.
   [[nodiscard]] MERKLIZE_INLINE Array<Word, 4> digest() const {
-    Lanes<Word> a = lanes;
-    round(a, 0);
-    permute(a, 1, rounds - 1);
-    round(a, rounds - 1);
-    return slice<0, 4>(a);
+    return MERKLIZE_OUTLINED(UnlessWide<Word>, permute_to_digest<Word>)(lanes);
   }
 
   MERKLIZE_INLINE Array<Word, RateWords> next_block() {

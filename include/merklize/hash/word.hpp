@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "merklize/detail/base.hpp"
+#include "merklize/hash/outlined.hpp"
 
 namespace merklize::hash {
 

@@ -9,13 +9,21 @@ namespace merklize::detail {
 
 inline constexpr unsigned max_lanes = 16;
 inline constexpr unsigned max_block_bytes = 256;
+inline constexpr unsigned cache_line_bytes = 64;
+
+/// Asks for memory that is wanted soon. It may lie outside any object.
+MERKLIZE_INLINE void prefetch(const u8* start, u64 offset, u64 bytes) {
+  for (u64 at = 0; at < bytes; at += cache_line_bytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + offset + at));
+  }
+}
 
 /// Gathers messages that do not lie in one piece, a block at a time.
 class Stager {
  public:
-  /// Either puts each lane's next `bytes` where the job's `from` points, and gives null; or gives them word by word,
-  /// as an address for each 32-bit word, at which all the lanes' words lie together.
-  virtual const u8* const* stage(u32 bytes) = 0;
+  /// Puts each lane's next `bytes` where the job's `from` points.
+  virtual void stage(u32 bytes) = 0;
 
  protected:
   ~Stager() = default;
@@ -27,7 +35,13 @@ struct LaneJob {
   std::array<u8*, max_lanes> to;
   unsigned lanes = 0;
   u32 bytes = 0;
+  /// How far on from `from` the next job's messages are likely to lie.
+  u64 next_job = 0;
   Stager* stager = nullptr;
+  /// If set, it takes the place of `from`: 32-bit word i of all the lanes lies together, i vectors after it.
+  const u8* panel = nullptr;
+
+  [[nodiscard]] bool lies_whole() const { return stager == nullptr && panel == nullptr; }
 };
 
 /// Where each lane's leaf is, between two batches.
@@ -41,6 +55,7 @@ struct LaneStates {
 
 struct LaneTable {
   unsigned lanes;
+  unsigned vector_bytes;
   /// A digest for each message.
   void (*leaves)(const HashFunction& function, const LaneJob& job);
   /// A parent for each message of two digests, which are in their order.

@@ -7,35 +7,43 @@
 
 namespace merklize::detail {
 
+template <class Word, unsigned Size>
+MERKLIZE_INLINE void load_any(Array<Word, Size>& words, const u8* const* from, u64 offset, u32 bytes) {
+  MERKLIZE_OUTLINED(Word, load_lanes<Word, Size>)(words, from, offset, bytes);
+}
+
+template <class Word, unsigned Size>
+MERKLIZE_INLINE void store_whole(const Array<Word, Size>& words, u8* const* to, unsigned lanes, u64 offset) {
+  store_lanes(words, to, lanes, offset, sizeof words / Word::count);
+}
+
 struct LaneReader {
   const LaneJob& job;
   u64 offset = 0;
 
-  template <class Block>
-  MERKLIZE_INLINE void operator()(Block& block, u32 bytes) {
-    if (job.stager != nullptr) {
-      if (const u8* const* columns = job.stager->stage(bytes)) {
-        load_columns(block, columns, bytes);
-        return;
-      }
-    }
-    load_lanes(block, job.from.data(), offset, bytes);
-    if (job.stager != nullptr) return;
-    prefetch_next_job(job, offset, block);
+  template <class Word, unsigned Size>
+  MERKLIZE_INLINE void operator()(Array<Word, Size>& block, u32 bytes) {
+    MERKLIZE_OUTLINED(Word, read<Word, Size>)(block, job, offset, bytes);
     offset += bytes;
   }
 
-  /// Lanes run through too many short stretches for the processor to foresee.
   template <class Word, unsigned Size>
-  MERKLIZE_INLINE static void prefetch_next_job(const LaneJob& job, u64 offset, const Array<Word, Size>& block) {
-    const auto address = [&](unsigned lane) { return reinterpret_cast<std::uintptr_t>(job.from[lane]); };
-    const auto ahead = (address(1) - address(0)) * Word::count + offset;
-    MERKLIZE_UNROLL
-    for (unsigned lane = 0; lane < Word::count; ++lane) {
-      for (unsigned at = 0; at < sizeof block / Word::count; at += 64) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside any object
-        __builtin_prefetch(reinterpret_cast<const void*>(address(lane) + ahead + at));
+  MERKLIZE_INLINE static void read(Array<Word, Size>& block, const LaneJob& job, u64 offset, u32 bytes) {
+    constexpr u32 block_bytes = sizeof block / Word::count;
+    if (job.panel != nullptr) {
+      load_panel(block, job.panel + offset / 4 * sizeof(Word), bytes);
+    } else if (job.stager != nullptr) {
+      job.stager->stage(bytes);
+      load_any(block, job.from.data(), 0, bytes);
+    } else {
+      if (bytes == block_bytes) {
+        load_lanes(block, job.from.data(), offset, block_bytes);
+      } else {
+        load_any(block, job.from.data(), offset, bytes);
       }
+      // Lanes run through too many short stretches for the processor to foresee.
+      MERKLIZE_UNROLL
+      for (unsigned lane = 0; lane < Word::count; ++lane) prefetch(job.from[lane], job.next_job + offset, block_bytes);
     }
   }
 };
@@ -47,18 +55,18 @@ struct LaneStore {
 
   template <class Word, unsigned Size>
   MERKLIZE_INLINE void load(u32 offset, Array<Word, Size>& words) const {
-    load_lanes(words, from, offset, sizeof words / Word::count);
+    load_any(words, from, offset, sizeof words / Word::count);
   }
 
   template <class Word, unsigned Size>
   MERKLIZE_INLINE void save(u32 offset, const Array<Word, Size>& words) const {
-    store_lanes(words, to, lanes, offset, sizeof words / Word::count);
+    MERKLIZE_OUTLINED(Word, store_whole<Word, Size>)(words, to, lanes, offset);
   }
 };
 
 template <class Word, unsigned Size>
 MERKLIZE_INLINE void store_outputs(const Array<Word, Size>& words, const LaneJob& job) {
-  store_lanes(words, job.to.data(), job.lanes, 0, sizeof words / Word::count);
+  MERKLIZE_OUTLINED(Word, store_whole<Word, Size>)(words, job.to.data(), job.lanes, 0);
 }
 
 // Each operation is a type, so that an instruction set needs one function to compile them all.
@@ -76,8 +84,7 @@ struct HashNodes {
   MERKLIZE_INLINE static void run(const R& roles, const LaneJob& job, NodeRule rule) {
     constexpr unsigned size = R::template Digest<Word>::size;
     Array<Word, 2 * size> children;
-    load_lanes(children, job.from.data(), 0, 2 * R::digest_bytes);
-    LaneReader::prefetch_next_job(job, 0, children);
+    LaneReader{job}(children, 2 * R::digest_bytes);
     store_outputs(roles.node(rule, hash::slice<0, size>(children), hash::slice<size, size>(children)), job);
   }
 };
@@ -121,7 +128,7 @@ struct JoinChains {
   template <class Word, class R>
   MERKLIZE_INLINE static void run(const R& roles, const LaneJob& job) {
     Array<Word, 16> chains;
-    load_lanes(chains, job.from.data(), 0, 2 * sizeof(Chain));
+    LaneReader{job}(chains, 2 * sizeof(Chain));
     store_outputs(roles.ordinary().parent(hash::slice<0, 8>(chains), hash::slice<8, 8>(chains)).chain(), job);
   }
 };

@@ -10,6 +10,7 @@
 #include "merklize/detail/cpu/lane_kernel.hpp"
 
 // GCC otherwise leaves each mix of a round as one chain, and the processor cannot see far enough to overlap them.
+// It does not reach the steps that a hash outlines: Poseidon2 would be slower for it.
 #ifdef __clang__
 #define MERKLIZE_INTERLEAVE_CHAINS
 #else
@@ -33,8 +34,8 @@ struct Avx2Vectors {
   static constexpr unsigned bytes = 32;
 
   template <class Operation, class R, class... Arguments>
-  [[gnu::target("avx2"), MERKLIZE_INTERLEAVE_CHAINS]] static void run(const HashFunction& function, const LaneJob& job,
-                                                                      Arguments... arguments) {
+  [[MERKLIZE_AVX2, MERKLIZE_INTERLEAVE_CHAINS]] static void run(const HashFunction& function, const LaneJob& job,
+                                                                Arguments... arguments) {
     Operation::template run<Lanes<typename R::Scalar, bytes>>(R(function), job, arguments...);
   }
 };
@@ -43,8 +44,8 @@ struct Avx512Vectors {
   static constexpr unsigned bytes = 64;
 
   template <class Operation, class R, class... Arguments>
-  [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq"), MERKLIZE_INTERLEAVE_CHAINS]] static void run(
-      const HashFunction& function, const LaneJob& job, Arguments... arguments) {
+  [[MERKLIZE_AVX512, MERKLIZE_INTERLEAVE_CHAINS]] static void run(const HashFunction& function, const LaneJob& job,
+                                                                  Arguments... arguments) {
     Operation::template run<Lanes<typename R::Scalar, bytes>>(R(function), job, arguments...);
   }
 };
@@ -58,6 +59,7 @@ constexpr LaneTable lane_table() {
   using H = typename R::Type;
   LaneTable table{};
   table.lanes = Vectors::bytes / sizeof(typename H::Scalar);
+  table.vector_bytes = Vectors::bytes;
   table.leaves = Vectors::template run<HashLeaves, R>;
   table.nodes = Vectors::template run<HashNodes, R, NodeRule>;
   if constexpr (Extendable<H>) table.extend = Vectors::template run<ExtendLeaves, R, u64>;

@@ -179,17 +179,21 @@ MERKLIZE_INLINE void load_lanes(Array<Word, Size>& words, const u8* const* from,
   load_square(whole * side, &staged[0], 0);
 }
 
-/// Fills `words` with `bytes` bytes, and zeros after them. At `columns[i]` lies 32-bit word i of each lane's message.
+/// Fills `words` with `bytes` bytes, and zeros after them, from a panel: a vector for each 32-bit word of the messages.
 template <class Word, unsigned Size>
-MERKLIZE_INLINE void load_columns(Array<Word, Size>& words, const u8* const* columns, u32 bytes) {
+MERKLIZE_INLINE void load_panel(Array<Word, Size>& words, const u8* panel, u32 bytes) {
   constexpr unsigned halves = Word::bits / 32;
+  MERKLIZE_UNROLL
   for (unsigned i = 0; i < Size; ++i) {
-    words[i] = Word(0);
-    for (unsigned half = 0; half < halves && 4 * (halves * i + half) < bytes; ++half) {
+    Word word(0);
+    MERKLIZE_UNROLL
+    for (unsigned half = 0; half < halves; ++half) {
+      if (4 * (halves * i + half) >= bytes) continue;
       Vector<u32, 4 * Word::count> column;
-      std::memcpy(&column, columns[halves * i + half], sizeof column);
-      words[i] = words[i] | Word::of(__builtin_convertvector(column, typename Word::Raw)) << (32 * half);
+      std::memcpy(&column, panel + (halves * i + half) * sizeof(Word), sizeof column);
+      word = word | Word::of(__builtin_convertvector(column, typename Word::Raw)) << (32 * half);
     }
+    words[i] = word;
   }
 }
 
@@ -217,3 +221,24 @@ MERKLIZE_INLINE void store_lanes(const Array<Word, Size>& words, u8* const* to, 
 }
 
 }  // namespace merklize::detail
+
+#ifdef __x86_64__
+#define MERKLIZE_AVX2 gnu::target("avx2")
+#define MERKLIZE_AVX512 gnu::target("avx512f,avx512vl,avx512bw,avx512dq")
+
+template <class Scalar>
+struct merklize::hash::Outliner<merklize::detail::Lanes<Scalar, 32>> {
+  template <auto Step, class... Arguments>
+  [[MERKLIZE_AVX2, gnu::noinline]] static auto call(Arguments... arguments) {
+    return Step(arguments...);
+  }
+};
+
+template <class Scalar>
+struct merklize::hash::Outliner<merklize::detail::Lanes<Scalar, 64>> {
+  template <auto Step, class... Arguments>
+  [[MERKLIZE_AVX512, gnu::noinline]] static auto call(Arguments... arguments) {
+    return Step(arguments...);
+  }
+};
+#endif

@@ -45,11 +45,16 @@ struct Sponge {
     Array<Word, size> words = join<size>(left, right);
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 2 * Digest::size; ++i) words[i] = Arithmetic::admit(words[i]);
-    settle<0, Digest::size>(words, Rounds<Arithmetic>::permute(holder, words));
+    settle<0, Digest::size>(words, permute(holder, words));
     return digest(words);
   }
 
  private:
+  MERKLIZE_INLINE static Array<typename Arithmetic::Value, size> permute(const Holder& holder,
+                                                                         const Array<Word, size>& words) {
+    return MERKLIZE_OUTLINED(Word, Rounds<Arithmetic>::template permute<Holder, size>)(holder, words);
+  }
+
   template <unsigned Rate, ShortGroup Short, class Reader>
   MERKLIZE_INLINE static void absorb(const Holder& holder, Array<Word, size>& words, Reader& read, u32 length,
                                      bool has_more, bool ends_row) {
@@ -66,7 +71,7 @@ struct Sponge {
         if (!keeps || 4 * holder.element(i) < bytes) words[i] = Arithmetic::admit(group[i]);
       }
 
-      auto state = Rounds<Arithmetic>::permute(holder, words);
+      auto state = permute(holder, words);
       // A whole group overwrites the rate, and nothing follows a row's last one to need the capacity.
       if (length < 4 * Rate) settle<0, keeps ? rate : Digest::size>(words, state);
       if (length > 0 || !ends_row) settle<rate, size>(words, state);

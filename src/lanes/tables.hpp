@@ -9,8 +9,11 @@ namespace merklize::cpu {
 /// Compiled in hashes/.
 template <Hash Id>
 const detail::LaneTables& built_in_lanes();
+const detail::LaneTable& lanes_on_sha_instructions();
 
-/// Throws if this processor lacks the vectors, or a user's hash was not compiled for lanes.
+/// Null if a user's hash was not compiled for lanes. Throws if this processor lacks the vectors.
+const detail::LaneTable* find_lane_table(const HashFunction& function, Vectors vectors);
+/// Throws in place of null.
 const detail::LaneTable& lane_table_of(const HashFunction& function, Vectors vectors);
 
 }  // namespace merklize::cpu

@@ -1,8 +1,8 @@
 // For the files of this folder, each of which compiles one family of hashes for vector lanes.
 #pragma once
 
-#include "cpu/lane_tables.hpp"
 #include "hashes/built_in.hpp"
+#include "lanes/tables.hpp"
 #include "merklize/detail/cpu/lane_tables.hpp"
 #include "rules/presets.hpp"
 

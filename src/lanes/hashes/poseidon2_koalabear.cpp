@@ -1,5 +1,5 @@
-#include "cpu/hashes/compile.hpp"
 #include "hashes/poseidon2.hpp"
+#include "lanes/hashes/compile.hpp"
 
 namespace merklize::cpu {
 

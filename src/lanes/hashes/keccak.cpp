@@ -1,6 +1,6 @@
 #include "hashes/keccak.hpp"
 
-#include "cpu/hashes/compile.hpp"
+#include "lanes/hashes/compile.hpp"
 
 namespace merklize::cpu {
 

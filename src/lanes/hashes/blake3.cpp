@@ -1,6 +1,6 @@
 #include "hashes/blake3.hpp"
 
-#include "cpu/hashes/compile.hpp"
+#include "lanes/hashes/compile.hpp"
 
 namespace merklize::cpu {
 
