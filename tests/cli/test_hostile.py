@@ -30,6 +30,8 @@ class Hostile(CommandTest):
             (b'{"', b"k", b'": 1}'),
             (b'{"leaves": ["', b"00", b'" x'),
             (b'{"leaves": [', b'"00",', b"x", 5_000_000),
+            (b'{"leaves": ["', b"00", b'\\n" x'),
+            (b"", b"{\n", b""),
             (b'{"indices": [', b"0,", b"x"),
             (b'{"leaf_count": 0.', b"0", b"x"),
             (b'{"siblings": [', b'"00",', b"x"),
@@ -64,6 +66,11 @@ class Hostile(CommandTest):
             (b"\n" * 999 + b"a\n", ["--scheme", "plain", "--sort-leaves", "--input", "lines"]),
         ]:
             self.refuses(2, filled(b"", filler, b"\xff"), "root", "--device", "cpu", *reading, spare=LIST_BYTES)
+
+    def test_json_lists(self):
+        words = ["root", "--device", "cpu", "--scheme", "openzeppelin", "--input", "json", "--types", "string"]
+        for parts in [(b"[", b"\n", b"x"), (b"[", b'"",', b"x"), (b'["\\n', b"a", b'" x'), (b"", b"[", b"")]:
+            self.refuses(2, filled(*parts), *words, spare=LIST_BYTES)
 
     def test_a_valid_list_of_short_rows_loses_none_by_the_look_ahead(self):
         rows = b"amount\n" + b"".join(b"%d\n" % (number % 1000) for number in range(1_200_000))
