@@ -36,7 +36,6 @@ Verifier::Verifier(const Commitment& commitment, Span<const MatrixShape> shape, 
   if (leaves == 0) refuse("the proof opens no leaf");
   if (!hasher_.are_digests(root_)) refuse("the root is no digest that this hash can give");
   known_.reserve(leaves);
-  pairs_.resize(leaves * 2 * size_);
 }
 
 void Verifier::check_digests(ByteView siblings) const {
@@ -97,23 +96,34 @@ void Verifier::pair_with(Known& node, const u8* partner, unsigned layer) {
       to_digest({partner, size_}) != Digest{}) {
     refuse("the padding of layer ", layer, " is not zero");
   }
-  node.pair = pair_count_++;
   const bool is_left = node.index % 2 == 0;
-  u8* left = &pairs_[*node.pair * 2 * size_];
-  std::memcpy(left, is_left ? node.digest.data() : partner, size_);
-  std::memcpy(left + size_, is_left ? partner : node.digest.data(), size_);
+  const u8* left = is_left ? node.digest.data() : partner;
+  const u8* right = is_left ? partner : node.digest.data();
+  if (known_.size() == 1) {
+    node.digest = hasher_.node(left, right);
+    inject_rows(node, layer + 1);
+    return;
+  }
+  node.pair = pair_count_++;
+  std::memcpy(&pairs_[2 * *node.pair * size_], left, size_);
+  std::memcpy(&pairs_[(2 * *node.pair + 1) * size_], right, size_);
 }
 
 void Verifier::hash_pairs(unsigned layer) {
+  if (pair_count_ == 0) return;
   u8* parents = pairs_.data();
   pair_hasher_(parents, parents + size_, 2 * size_, std::exchange(pair_count_, 0), parents);
   for (Known& node : known_) {
     if (!node.pair) continue;
     std::memcpy(node.digest.data(), parents + *node.pair * size_, size_);
     node.pair.reset();
-    if (matrices_ != Matrices::injected) continue;
-    if (const auto rows = rows_digest(node.leaf, layer)) node.digest = hasher_.node(node.digest.data(), rows->data());
+    inject_rows(node, layer);
   }
+}
+
+void Verifier::inject_rows(Known& node, unsigned layer) const {
+  if (matrices_ != Matrices::injected) return;
+  if (const auto rows = rows_digest(node.leaf, layer)) node.digest = hasher_.node(node.digest.data(), rows->data());
 }
 
 bool Verifier::matches(const Digest& digest, u64 cap_index) const {
@@ -122,6 +132,7 @@ bool Verifier::matches(const Digest& digest, u64 cap_index) const {
 
 template <class Siblings>
 void Verifier::climb_to_root(Siblings siblings) {
+  pairs_.resize(known_.size() * 2 * size_);
   for (unsigned layer = 0; layer < geometry_.top; ++layer) {
     climb(geometry_, layer, known_, [&](Known& node, const Meeting& meeting) {
       if (meeting.partner == Partner::none) {

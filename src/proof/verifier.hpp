@@ -14,8 +14,7 @@ namespace merklize {
 /// Every member throws InvalidArgument at the first fault in a proof.
 class Verifier {
  public:
-  /// The shape makes a tree under the commitment's scheme, and the root has the length that it needs. At most
-  /// `leaves` may be added.
+  /// The shape makes a tree under the commitment's scheme, and the root has the length that it needs.
   Verifier(const Commitment& commitment, Span<const MatrixShape> shape, const Geometry& geometry, std::size_t leaves);
 
   void add_leaf(u64 index, ByteView leaf, ByteView path = {});
@@ -36,9 +35,11 @@ class Verifier {
   [[nodiscard]] u64 expected_bytes(u64 index) const;
   /// The digest of the rows in `leaf` that enter the tree at `layer`, if any do.
   [[nodiscard]] std::optional<Digest> rows_digest(ByteView leaf, unsigned layer) const;
+  /// Leaves the pair for `hash_pairs`, unless there is no other to hash beside it.
   void pair_with(Known& node, const u8* partner, unsigned layer);
   /// Gives the known nodes of `layer` their digests, from the pairs below them.
   void hash_pairs(unsigned layer);
+  void inject_rows(Known& node, unsigned layer) const;
   [[nodiscard]] bool matches(const Digest& digest, u64 cap_index) const;
 
   const Scheme& scheme_;

@@ -92,7 +92,7 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
 
   template <class Word>
   MERKLIZE_INLINE static void compress(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool last) {
-    MERKLIZE_OUTLINED(UnlessWide<Word>, compression<Word>)(state, block, bytes, last);
+    MERKLIZE_OUTLINED(IfPortable<Word>, compression<Word>)(state, block, bytes, last);
   }
 
   template <class Word>

@@ -182,7 +182,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
 
   template <class Word>
   MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) {
-    return MERKLIZE_OUTLINED(UnlessWide<Word>, compression<Word>)(state, block, bytes);
+    return MERKLIZE_OUTLINED(IfPortable<Word>, compression<Word>)(state, block, bytes);
   }
 
   template <class Word>

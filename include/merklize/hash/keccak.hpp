@@ -114,7 +114,7 @@ struct Output {
   Lanes<Word> lanes;
 
   [[nodiscard]] MERKLIZE_INLINE Array<Word, 4> digest() const {
-    return MERKLIZE_OUTLINED(UnlessWide<Word>, permute_to_digest<Word>)(lanes);
+    return MERKLIZE_OUTLINED(IfPortable<Word>, permute_to_digest<Word>)(lanes);
   }
 
   MERKLIZE_INLINE Array<Word, RateWords> next_block() {

@@ -23,9 +23,10 @@ struct Outliner {
   }
 };
 
-/// Takes the place of `Word` for a step so short that wide vectors would feel their state pass through memory.
+/// Takes the place of `Word` for a step so short that it would feel its state pass through memory. The step is then
+/// outlined only for portable vectors, which have too few registers to hold that state anyway.
 template <class Word>
-using UnlessWide = std::conditional_t<(sizeof(Word) > 16), void, Word>;
+using IfPortable = std::conditional_t<sizeof(Word) == 16, Word, void>;
 
 template <class Word, auto Step, class Result, class... Arguments>
 constexpr auto outline(Result (* /*step*/)(Arguments...)) {

@@ -143,19 +143,59 @@ MERKLIZE_INLINE void load_vectors(Word* words, const u8* const* from, u64 offset
   }
 }
 
-/// Fills `words` with `bytes` bytes from `offset` of each lane's message, and zeros after them.
+template <class Word>
+using Square = Array<Word, 8 * granule_bytes / Word::bits>;
+
+/// The words of the granule at `offset` of each message.
+template <class Word>
+MERKLIZE_INLINE void load_square(Square<Word>& square, const u8* const* from, u64 offset) {
+  constexpr unsigned side = Square<Word>::size;
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < side; ++i)
+    load_granules<side>(square[i].raw, from + i, offset, std::make_index_sequence<Word::count>());
+  transpose(square);
+}
+
+/// The words of the `bytes` before `end` of each message, which are fewer than a granule, and zeros after them.
+template <class Word>
+MERKLIZE_INLINE void load_ends(Square<Word>& square, const u8* const* from, u64 end, unsigned bytes) {
+  constexpr unsigned side = Square<Word>::size;
+  Array<Array<u8, granule_bytes>, Word::count> copies;
+  Array<const u8*, Word::count> copied;
+  if (end < granule_bytes) {
+    for (unsigned lane = 0; lane < Word::count; ++lane) {
+      copies[lane] = {};
+      std::memcpy(&copies[lane][granule_bytes - bytes], from[lane] + end - bytes, bytes);
+      copied[lane] = &copies[lane][0];
+    }
+    from = &copied[0];
+    end = granule_bytes;
+  }
+  // The granule that ends there is loaded, and its first bytes are shifted out.
+  load_square(square, from, end - granule_bytes);
+  Array<Word, 2 * side> longer;
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < side; ++i) {
+    longer[i] = square[i];
+    longer[side + i] = Word(0);
+  }
+  const unsigned words = 8 * (granule_bytes - bytes) / Word::bits;
+  const unsigned bits = 8 * (granule_bytes - bytes) % Word::bits;
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < side; ++i)
+    square[i] = longer[words + i] >> bits | longer[words + i + 1] << 1 << (Word::bits - 1 - bits);
+}
+
+/// Fills `words` with `bytes` bytes from `offset` of each lane's message, and zeros after them. It may also read the
+/// message's earlier bytes.
 template <class Word, unsigned Size>
 MERKLIZE_INLINE void load_lanes(Array<Word, Size>& words, const u8* const* from, u64 offset, u32 bytes) {
-  constexpr unsigned side = 8 * granule_bytes / Word::bits;
-  const auto load_square = [&](unsigned first, const u8* const* messages, u64 at) __attribute__((always_inline)) {
-    Array<Word, side> square;
-    MERKLIZE_UNROLL
-    for (unsigned i = 0; i < side; ++i)
-      load_granules<side>(square[i].raw, messages + i, at, std::make_index_sequence<Word::count>());
-    transpose(square);
+  constexpr unsigned side = Square<Word>::size;
+  Square<Word> square;
+  const auto keep_square = [&](unsigned granule) __attribute__((always_inline)) {
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < side; ++i) {
-      if (Size % side == 0 || first + i < Size) words[first + i] = square[i];
+      if (Size % side == 0 || granule * side + i < Size) words[granule * side + i] = square[i];
     }
   };
   const unsigned whole = smaller(bytes / granule_bytes, Size / side);
@@ -164,19 +204,19 @@ MERKLIZE_INLINE void load_lanes(Array<Word, Size>& words, const u8* const* from,
     for (; granule + 4 <= whole; granule += 4)
       load_vectors(&words[granule * side], from, offset + granule * granule_bytes);
   }
-  for (; granule < whole; ++granule) load_square(granule * side, from, offset + granule * granule_bytes);
+  for (; granule < whole; ++granule) {
+    load_square(square, from, offset + granule * granule_bytes);
+    keep_square(granule);
+  }
   if (whole * side == Size) return;
 
-  for (unsigned i = whole * side; i < Size; ++i) words[i] = Word(0);
-  const unsigned rest = bytes % granule_bytes;
-  if (rest == 0) return;
-  Array<Array<u8, granule_bytes>, Word::count> ends{};
-  Array<const u8*, Word::count> staged;
-  for (unsigned lane = 0; lane < Word::count; ++lane) {
-    const u8* end = from[lane] + offset + whole * granule_bytes;
-    staged[lane] = static_cast<u8*>(rest == 8 ? std::memcpy(&ends[lane], end, 8) : std::memcpy(&ends[lane], end, rest));
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Size; ++i) {
+    if (i >= whole * side) words[i] = Word(0);
   }
-  load_square(whole * side, &staged[0], 0);
+  if (bytes % granule_bytes == 0) return;
+  load_ends(square, from, offset + bytes, bytes % granule_bytes);
+  keep_square(whole);
 }
 
 /// Fills `words` with `bytes` bytes, and zeros after them, from a panel: a vector for each 32-bit word of the messages.
