@@ -1,6 +1,7 @@
 #include "proof/verifier.hpp"
 
 #include <bit>
+#include <cstring>
 
 #include "proof/climb.hpp"
 #include "rules/leaves.hpp"
@@ -90,15 +91,39 @@ Span<const Known> Verifier::put_in_order() {
   return known_;
 }
 
-void Verifier::hash_with(Known& node, const u8* partner, unsigned layer) const {
+void Verifier::pair_with(Known& node, const u8* partner, unsigned layer) {
   if (geometry_.odd_node == OddNode::padded && (node.index ^ 1) == geometry_.nodes(layer) &&
       to_digest({partner, size_}) != Digest{}) {
     refuse("the padding of layer ", layer, " is not zero");
   }
   const bool is_left = node.index % 2 == 0;
-  node.digest = hasher_.node(is_left ? node.digest.data() : partner, is_left ? partner : node.digest.data());
+  const u8* left = is_left ? node.digest.data() : partner;
+  const u8* right = is_left ? partner : node.digest.data();
+  if (known_.size() == 1) {
+    node.digest = hasher_.node(left, right);
+    inject_rows(node, layer + 1);
+    return;
+  }
+  node.pair = pair_count_++;
+  std::memcpy(&pairs_[2 * *node.pair * size_], left, size_);
+  std::memcpy(&pairs_[(2 * *node.pair + 1) * size_], right, size_);
+}
+
+void Verifier::hash_pairs(unsigned layer) {
+  if (pair_count_ == 0) return;
+  u8* parents = pairs_.data();
+  pair_hasher_(parents, parents + size_, 2 * size_, std::exchange(pair_count_, 0), parents);
+  for (Known& node : known_) {
+    if (!node.pair) continue;
+    std::memcpy(node.digest.data(), parents + *node.pair * size_, size_);
+    node.pair.reset();
+    inject_rows(node, layer);
+  }
+}
+
+void Verifier::inject_rows(Known& node, unsigned layer) const {
   if (matrices_ != Matrices::injected) return;
-  if (const auto rows = rows_digest(node.leaf, layer + 1)) node.digest = hasher_.node(node.digest.data(), rows->data());
+  if (const auto rows = rows_digest(node.leaf, layer)) node.digest = hasher_.node(node.digest.data(), rows->data());
 }
 
 bool Verifier::matches(const Digest& digest, u64 cap_index) const {
@@ -107,17 +132,19 @@ bool Verifier::matches(const Digest& digest, u64 cap_index) const {
 
 template <class Siblings>
 void Verifier::climb_to_root(Siblings siblings) {
+  pairs_.resize(known_.size() * 2 * size_);
   for (unsigned layer = 0; layer < geometry_.top; ++layer) {
     climb(geometry_, layer, known_, [&](Known& node, const Meeting& meeting) {
       if (meeting.partner == Partner::none) {
         siblings.pass_alone(node, layer);
       } else if (meeting.partner == Partner::known) {
         siblings.pass_together(node, known_[meeting.at + 1], layer);
-        hash_with(node, known_[meeting.at + 1].digest.data(), layer);
+        pair_with(node, known_[meeting.at + 1].digest.data(), layer);
       } else {
-        hash_with(node, siblings.take(node, layer), layer);
+        pair_with(node, siblings.take(node, layer), layer);
       }
     });
+    hash_pairs(layer + 1);
   }
   siblings.check_none_left();
   for (const Known& node : known_) {
