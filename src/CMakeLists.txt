@@ -1,5 +1,5 @@
 merklize_add_library(verify
-  proof/batch_proof.cpp proof/frontier.cpp proof/shard.cpp proof/verifier.cpp proof/verify.cpp
+  proof/batch_proof.cpp proof/frontier.cpp proof/provers.cpp proof/shard.cpp proof/verifier.cpp proof/verify.cpp
   rules/digests.cpp rules/hashes.cpp rules/host_tables.cpp rules/leaves.cpp rules/scheme.cpp rules/shape.cpp
   support/bytes.cpp)
 target_include_directories(merklize_verify PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

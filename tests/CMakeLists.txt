@@ -2,12 +2,12 @@ find_package(GTest REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 merklize_add_program(merklize-tests
-  batches_test.cpp c_api_test.cpp hash_test.cpp misuse_test.cpp own_hash_test.cpp pitfall_test.cpp schedule_test.cpp
-  stream_test.cpp tree_test.cpp verify_test.cpp
+  batches_test.cpp c_api_test.cpp hash_test.cpp misuse_test.cpp own_hash_test.cpp pitfall_test.cpp recipes_test.cpp
+  schedule_test.cpp stream_test.cpp tree_test.cpp verify_test.cpp
   support/allocations.cpp support/backend.cpp support/emulator.cpp support/oracle.cpp support/sample.cpp)
 target_include_directories(merklize-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(merklize-tests PRIVATE merklize::c merklize::cpu merklize::own_hashes merklize_schedule
-                                             GTest::gtest_main OpenSSL::Crypto)
+                                             GTest::gtest_main OpenSSL::Crypto nlohmann_json::nlohmann_json)
 # Optimising the tests' own code takes longer than it saves.
 target_compile_options(merklize-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 set_target_properties(merklize-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
@@ -43,6 +43,7 @@ add_test(NAME includes COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scr
 
 add_test(NAME example.c COMMAND example-c)
 add_test(NAME example.own_hash COMMAND example-own-hash)
+add_test(NAME example.own_poseidon2 COMMAND example-own-poseidon2)
 if(MERKLIZE_HAS_GPU)
   foreach(example IN ITEMS commit fri grind)
     add_test(NAME example.${example}

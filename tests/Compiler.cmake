@@ -21,6 +21,8 @@ list(TRANSFORM headers PREPEND -include)
 add_test(NAME headers.cpp17 COMMAND ${check_syntax} -std=c++17 -Wall -Wextra -Wpedantic -Werror ${headers}
                                     ${CMAKE_CURRENT_SOURCE_DIR}/must_not_compile.cpp -Wno-unused-const-variable)
 add_test(NAME headers.cpp20 COMMAND ${check_syntax} -std=c++20 ${CMAKE_CURRENT_SOURCE_DIR}/must_not_compile.cpp)
+add_test(NAME recipes.cpp17 COMMAND ${check_syntax} -std=c++17 -Wall -Wextra -Wpedantic -Werror
+                                    -I${PROJECT_SOURCE_DIR}/examples ${CMAKE_CURRENT_SOURCE_DIR}/recipes_cpp17.cpp)
 
 # must_not_compile(MESSAGE STANDARD MACRO...)
 function(must_not_compile message standard)

@@ -15,6 +15,11 @@ def blocks(page, language):
     return found
 
 
+def recipes():
+    paths = (path for path in (PROJECT / "examples/recipes").glob("*.hpp") if path.stem != "common")
+    return [re.search(r"(?s)namespace recipes \{\n\n(.*\n)\n\}  // namespace", path.read_text())[1] for path in paths]
+
+
 class Manual(CommandTest):
     def test_each_page_runs_from_top_to_bottom(self):
         programs = os.path.dirname(PROGRAM)
@@ -40,4 +45,10 @@ class Manual(CommandTest):
         self.assertIn(*blocks("README.md", "cpp"), (PROJECT / "examples/commit.cu").read_text())
         compiled = (PROJECT / "tests/manual.cpp").read_text()
         for block in blocks("docs/library.md", "cpp") + blocks("docs/provers.md", "cpp"):
-            self.assertTrue(any(textwrap.indent(block, " " * by) in compiled for by in (2, 4)), block)
+            if block not in recipes():
+                self.assertTrue(any(textwrap.indent(block, " " * by) in compiled for by in (2, 4)), block)
+
+    def test_it_shows_every_recipe_whole(self):
+        self.assertEqual(len(recipes()), 8)
+        for recipe in recipes():
+            self.assertIn(recipe, blocks("docs/provers.md", "cpp"))

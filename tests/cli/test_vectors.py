@@ -50,7 +50,7 @@ class Vectors(CommandTest):
 
     def test_every_case(self):
         paths = sorted((PROJECT / "data/vectors").glob("*.json"))
-        self.assertEqual(len(paths), 10)
+        self.assertEqual(len(paths), 11)
         for path in paths:
             for case in json.loads(path.read_text())["cases"]:
                 with self.subTest(f"{path.stem}/{case['name']}"):
