@@ -7,6 +7,9 @@ target_include_directories(merklize_own_hashes INTERFACE ${CMAKE_CURRENT_SOURCE_
 target_link_libraries(merklize_own_hashes PUBLIC merklize::cpu)
 merklize_add_program(example-own-hash own_hash/main.cpp)
 target_link_libraries(example-own-hash PRIVATE merklize::own_hashes)
+
+merklize_add_program(example-own-poseidon2 own_poseidon2/on_cpu.cpp)
+target_link_libraries(example-own-poseidon2 PRIVATE merklize::cpu)
 if(NOT MERKLIZE_HAS_GPU)
   return()
 endif()
@@ -14,6 +17,10 @@ endif()
 target_sources(merklize_own_hashes PRIVATE own_hash/on_gpu.cu)
 target_link_libraries(merklize_own_hashes PUBLIC merklize::gpu)
 target_compile_definitions(example-own-hash PRIVATE WITH_GPU)
+
+# Its kernels take as long to compile as a built-in hash's, so it is built only on request.
+merklize_add_program(example-own-poseidon2-gpu EXCLUDE_FROM_ALL own_poseidon2/on_gpu.cu)
+target_link_libraries(example-own-poseidon2-gpu PRIVATE merklize::gpu)
 
 merklize_add_program(example-commit commit.cu)
 merklize_add_program(example-fri fri/main.cu)
