@@ -1,0 +1,82 @@
+# Which GPU architectures the kernels are compiled for.
+
+# Those that both the compiler and the kernels can serve, ascending. Before sm_70, a kernel's parameters are limited to
+# 4 KiB.
+function(merklize_served_architectures result)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE served ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" served "${served}")
+  list(FILTER served EXCLUDE REGEX "^[1-6][0-9]$")
+  list(SORT served COMPARE NATURAL)
+  # Only nvcc lists them.
+  if(NOT served)
+    set(served 70 80 90)
+  endif()
+  set(${result} ${served} PARENT_SCOPE)
+endfunction()
+
+# For each of this machine's cards, its own architecture, or the last of `served` if the card is newer than them all.
+# With no card, sm_80. The driver compiles an architecture's PTX for every later card.
+function(merklize_local_architectures result served)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET
+                  RESULT_VARIABLE failed)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" cards "${cards}")
+  string(REPLACE "." "" cards "${cards}")
+  if(failed OR NOT cards)
+    set(cards 80)
+  endif()
+  set(chosen "")
+  foreach(card IN LISTS cards)
+    set(nearest ${card})
+    foreach(architecture IN LISTS served)
+      if(architecture LESS_EQUAL card)
+        set(nearest ${architecture})
+      endif()
+    endforeach()
+    list(APPEND chosen ${nearest})
+  endforeach()
+  list(REMOVE_DUPLICATES chosen)
+  set(${result} ${chosen} PARENT_SCOPE)
+endfunction()
+
+# The architectures that were asked for, or else this machine's, without those that are too old. It warns of each that
+# it drops, and may leave none.
+function(merklize_choose_architectures result)
+  merklize_served_architectures(served)
+  list(GET served 0 oldest)
+  set(wanted "$ENV{CUDAARCHS}")
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(wanted "${CMAKE_CUDA_ARCHITECTURES}")
+  endif()
+
+  set(origin "CMAKE_CUDA_ARCHITECTURES has")
+  string(CONCAT cure "Set it to your card's, as in -DCMAKE_CUDA_ARCHITECTURES=80. A project that enables CUDA before it "
+                     "sets that gets the compiler's default.")
+  if(wanted MATCHES "^(native)?$")
+    merklize_local_architectures(wanted "${served}")
+    set(origin "this machine has a card of")
+    set(cure "CUDA 12 serves sm_70 and later. To build for another machine, set CMAKE_CUDA_ARCHITECTURES.")
+  elseif(wanted STREQUAL "all")
+    set(wanted ${served})
+  elseif(wanted STREQUAL "all-major")
+    list(FILTER served INCLUDE REGEX "^${oldest}$|0$")
+    set(wanted ${served})
+  endif()
+
+  set(kept "")
+  set(dropped "")
+  foreach(architecture IN LISTS wanted)
+    if(architecture MATCHES "^[0-9]+" AND CMAKE_MATCH_0 LESS oldest)
+      list(APPEND dropped sm_${CMAKE_MATCH_0})
+    else()
+      list(APPEND kept ${architecture})
+    endif()
+  endforeach()
+  list(JOIN dropped ", " dropped)
+  set(reason "${origin} ${dropped}, but with this CUDA compiler it needs sm_${oldest} or later.")
+  if(kept STREQUAL "")
+    message(WARNING "merklize::gpu is left out: ${reason} ${cure}")
+  elseif(dropped)
+    message(WARNING "merklize::gpu is built for ${kept} only: ${reason}")
+  endif()
+  set(${result} "${kept}" PARENT_SCOPE)
+endfunction()
