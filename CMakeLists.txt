@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(merklize VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Merkle trees for proof systems, on GPUs and CPUs")
 
+# Boost is found by its own package files, in place of the module that CMake 3.30 dropped.
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 NEW)
+endif()
+
 option(MERKLIZE_GPU "Build merklize::gpu, if there is a CUDA compiler" ON)
 option(MERKLIZE_MPI "Build merklize::mpi, if there is an MPI" ON)
 option(MERKLIZE_PROGRAMS "Build the commands, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
