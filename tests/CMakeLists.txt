@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 merklize_add_program(merklize-tests
-  batches_test.cpp c_api_test.cpp hash_test.cpp misuse_test.cpp own_hash_test.cpp pitfall_test.cpp recipes_test.cpp
-  schedule_test.cpp stream_test.cpp tree_test.cpp verify_test.cpp
+  batches_test.cpp c_api_test.cpp field_test.cpp hash_test.cpp misuse_test.cpp own_hash_test.cpp pitfall_test.cpp
+  recipes_test.cpp schedule_test.cpp stream_test.cpp tree_test.cpp verify_test.cpp
   support/allocations.cpp support/backend.cpp support/emulator.cpp support/oracle.cpp support/sample.cpp)
 target_include_directories(merklize-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(merklize-tests PRIVATE merklize::c merklize::cpu merklize::own_hashes merklize_schedule
@@ -31,8 +31,8 @@ gtest_discover_tests(merklize-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 add_subdirectory(poseidon2)
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-foreach(suite IN ITEMS descriptors doubts dump files hostile keys lists manual messages mpi proofs rules saved_lists
-                       usage vectors)
+foreach(suite IN ITEMS descriptors doubts dump files hostile json_lists keys lists manual messages mpi paths proofs
+                       rules saved_lists tables usage vectors)
   add_test(NAME cli.${suite} COMMAND Python3::Interpreter -B -m unittest -v test_${suite}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${suite} PROPERTIES

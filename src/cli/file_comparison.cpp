@@ -16,8 +16,8 @@ class Wanted {
  public:
   explicit Wanted(bool is_anywhere) : is_anywhere_(is_anywhere) {}
 
-  void add(u64 index, ByteView bytes) { missing_.emplace(is_anywhere_ ? 0 : index, io::text_of(bytes)); }
-  void meet(u64 index, ByteView bytes) { missing_.erase({is_anywhere_ ? 0 : index, io::text_of(bytes)}); }
+  void add(u64 index, ByteView bytes) { missing_.emplace(is_anywhere_ ? 0 : index, text_of(bytes)); }
+  void meet(u64 index, ByteView bytes) { missing_.erase({is_anywhere_ ? 0 : index, text_of(bytes)}); }
 
   void search_chunks(const io::InputFile& file, u64 chunk_bytes) {
     if (const std::optional<u64> size = file.size(); size && !is_anywhere_) {
@@ -96,7 +96,7 @@ std::optional<std::string> compare_with_file(const Commitment& commitment, const
       wanted.search_chunks(file, reading.leaf_bytes);
     } else {
       read_list(file.input(), scheme, reading,
-                [&wanted, index = u64{0}](ByteView leaf) mutable { wanted.meet(index++, leaf); });
+                {[&wanted, index = u64{0}](ByteView leaf) mutable { wanted.meet(index++, leaf); }});
     }
   });
   const bool has_chunks = reading.input == InputKind::chunks;
