@@ -1,15 +1,14 @@
 # Which GPU architectures the kernels are compiled for.
 
-# Those that both the compiler and the kernels can serve, ascending. Before sm_70, a kernel's parameters are limited to
-# 4 KiB.
+# Those that both the compiler and the kernels can serve, ascending. The kernels' loads prefetch, which needs sm_75.
 function(merklize_served_architectures result)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE served ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+" served "${served}")
-  list(FILTER served EXCLUDE REGEX "^[1-6][0-9]$")
+  list(FILTER served EXCLUDE REGEX "^([1-6][0-9]|7[0-4])$")
   list(SORT served COMPARE NATURAL)
   # Only nvcc lists them.
   if(NOT served)
-    set(served 70 80 90)
+    set(served 75 80 90)
   endif()
   set(${result} ${served} PARENT_SCOPE)
 endfunction()
@@ -54,7 +53,7 @@ function(merklize_choose_architectures result)
   if(wanted MATCHES "^(native)?$")
     merklize_local_architectures(wanted "${served}")
     set(origin "this machine has a card of")
-    set(cure "CUDA 12 serves sm_70 and later. To build for another machine, set CMAKE_CUDA_ARCHITECTURES.")
+    set(cure "To build for another machine, set CMAKE_CUDA_ARCHITECTURES.")
   elseif(wanted STREQUAL "all")
     set(wanted ${served})
   elseif(wanted STREQUAL "all-major")
@@ -72,7 +71,7 @@ function(merklize_choose_architectures result)
     endif()
   endforeach()
   list(JOIN dropped ", " dropped)
-  set(reason "${origin} ${dropped}, but with this CUDA compiler it needs sm_${oldest} or later.")
+  set(reason "${origin} ${dropped}, but it needs sm_${oldest} or later.")
   if(kept STREQUAL "")
     message(WARNING "merklize::gpu is left out: ${reason} ${cure}")
   elseif(dropped)
