@@ -25,6 +25,11 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
+def recipes():
+    paths = (path for path in (PROJECT / "examples/recipes").glob("*.hpp") if path.stem != "common")
+    return [re.search(r"(?s)namespace recipes \{\n\n(.*\n)\n\}  // namespace", path.read_text())[1] for path in paths]
+
+
 class Manual(CommandTest):
     def test_each_page_runs_from_top_to_bottom(self):
         programs = os.path.dirname(PROGRAM)
@@ -62,3 +67,8 @@ class Manual(CommandTest):
                     self.assertTrue(target.exists())
                     if anchor:
                         self.assertIn(anchor, anchors(target))
+
+    def test_it_shows_every_recipe_whole(self):
+        self.assertEqual(len(recipes()), 8)
+        for recipe in recipes():
+            self.assertIn(recipe, blocks("docs/provers.md", "cpp"))
