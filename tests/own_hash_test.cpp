@@ -1,5 +1,6 @@
 // The hashes of examples/own_hash, which come in by the door that any user's hash does.
 #include "merklize/cpu.hpp"
+#include "merklize/hash/keccak.hpp"
 #include "merklize/make_hash.hpp"
 #include "merklize/verify.hpp"
 #include "own_hash/goldilocks_blake3.hpp"
