@@ -48,6 +48,21 @@ struct LaneReader {
   }
 };
 
+/// For whole leaves. BLAKE2, whose block is 16 words, is a tenth slower with AVX2 if each comes from a call.
+struct LeafReader : LaneReader {
+  template <class Word, unsigned Size>
+  MERKLIZE_INLINE void operator()(Array<Word, Size>& block, u32 bytes) {
+    if constexpr (Size == 16 && sizeof(Word) > granule_bytes) {
+      if (job.lies_whole() && bytes == sizeof block / Word::count) {
+        read(block, job, offset, sizeof block / Word::count);
+        offset += bytes;
+        return;
+      }
+    }
+    LaneReader::operator()(block, bytes);
+  }
+};
+
 struct LaneStore {
   const u8* const* from;
   u8* const* to;
@@ -74,7 +89,7 @@ MERKLIZE_INLINE void store_outputs(const Array<Word, Size>& words, const LaneJob
 struct HashLeaves {
   template <class Word, class R>
   MERKLIZE_INLINE static void run(const R& roles, const LaneJob& job) {
-    LaneReader read{job};
+    LeafReader read{{job}};
     store_outputs(roles.template leaf<Word>(read, job.bytes), job);
   }
 };
