@@ -1,4 +1,5 @@
 // Every builder against the oracle.
+#include <algorithm>
 #include <cstring>
 
 #include "merklize/cpu.hpp"
