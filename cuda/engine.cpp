@@ -164,7 +164,9 @@ class GpuEngine final : public detail::Engine {
     }
   }
 
+  /// It waits first, since a copy to pageable memory holds up other threads' copies until its stream has run.
   void receive(const u8* from, Span<u8> to) {
+    wait(stream());
     copy_async(to.data(), from, to.size(), stream());
     wait(stream());
   }

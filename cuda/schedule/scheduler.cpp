@@ -20,12 +20,6 @@ Grid thread_each(u64 items, u64 trees = 1) {
   return {ceil_div(items, detail::tile_threads), trees, detail::tile_threads};
 }
 
-/// Whether a warp should take leaves that are stored together, and not neighbours. Long lines need no such help.
-bool reads_better_reversed(const Segment& segment) {
-  static const u32 cache_line_bytes = getenv("RL") ? atoi(getenv("RL")) : 128;
-  return segment.is_bit_reversed && (segment.access != detail::Access::line || segment.run_bytes < cache_line_bytes);
-}
-
 }  // namespace
 
 void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch) {
@@ -128,8 +122,7 @@ void Scheduler::launch_tiles(const Feed& feed, const Pass& pass, const TileLaunc
   }
   AnyRows rows = any_rows(feed, pass.first, pass.steps, hashed_ahead);
   rows.resumed = resumed;
-  if (rows.messages[0].segments > 0 && reads_better_reversed(*first) && std::has_single_bit(tiles.job.nodes))
-    rows.walk = detail::Walk::bit_reversed;
+  if (pass.is_in_stored_order) rows.walk = detail::Walk::bit_reversed;
   launch_with_any_rows(tiles, rows);
 }
 

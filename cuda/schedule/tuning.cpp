@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 #include "schedule/rows.hpp"
 
@@ -18,21 +17,21 @@ struct Tiling {
   unsigned steps;
 };
 
-u32 knob(const char* name, u32 otherwise) { return getenv(name) ? atoi(getenv(name)) : otherwise; }
-
 // Chosen with merklize-bench on an H100. A tile's last layer should still give each of its warps a turn, and a
 // multiprocessor should have so many tiles that the last to finish costs little. A share is a count for each
 // multiprocessor.
 struct Tuning {
   /// Rows cost more than the memory traffic that fusing them would save, unless they are one block long.
-  Tiling rows = {knob("PW", 128), knob("PS", 1)};
-  Tiling short_rows = {knob("SW", 512), knob("SS", 3)};
+  Tiling rows = {128, 1};
+  Tiling short_rows = {512, 3};
+  /// A dearer hash's leaf and node do not fit in the instruction cache together.
+  unsigned most_cost_fused = 8;
   /// A table of addresses is made for each tile, so a wider one spreads its cost.
-  Tiling rows_by_table = {knob("TW", 256), knob("TS", 1)};
+  Tiling rows_by_table = {256, 1};
   /// A wider tile of ragged rows has more of each length.
-  Tiling ragged_rows = {knob("RW", 512), 1};
-  Tiling layers = {knob("LW", 256), knob("LS", 3)};
-  Tiling many_layers = {knob("MW", 512), knob("MS", 3)};
+  Tiling ragged_rows = {512, 1};
+  Tiling layers = {256, 3};
+  Tiling many_layers = {512, 3};
   /// For a hash with long nodes.
   Tiling long_nodes = {256, 2};
   /// The share of nodes from which the wider tilings are better.
@@ -42,22 +41,25 @@ struct Tuning {
   /// The same where rows are read a word at a time, and so need the cache that shared memory would take.
   u32 cached_dropping_width = 256;
   /// From this width, a tile that keeps its nodes in shared memory takes the most threads.
-  u32 crowded_width = knob("CW", 1024);
+  u32 crowded_width = 1024;
   /// A layer this small is finished by one block.
   u32 last_block_nodes = 128;
+  /// Bit-reversed rows this long are read in the leaves' order. A hash as fast as memory needs longer ones.
+  u32 long_line_bytes = 128;
+  u32 long_line_bytes_when_fast = 512;
 
   /// Rows are hashed ahead if a layer's share of them is less than this, and each takes this many compressions' time.
-  u64 few_rows = knob("FR", 1024);
-  u64 least_cost_ahead = knob("LC", 4);
+  u64 few_rows = 1024;
+  u64 least_cost_ahead = 4;
   /// Chunks of one row go to several threads even up to this share.
-  u64 few_chunked_rows = knob("FC", 4096);
+  u64 few_chunked_rows = 4096;
   /// With a smaller share of long leaves, a thread each leaves the card idle.
   u64 few_long_leaves = 248;
   /// Long rows take as few threads as give this share, since joining subtrees leaves lanes idle.
   u64 long_row_threads = 512;
 };
 
-const Tuning tuning;
+constexpr Tuning tuning;
 
 u64 share_of(const Blueprint& blueprint, unsigned layer, const Target& target) {
   return ceil_div(blueprint.steps[layer].nodes * blueprint.trees, target.multiprocessors);
@@ -76,9 +78,16 @@ Tiling wide_tiling(const Blueprint& blueprint, const Feed& feed, unsigned first,
   if (!has_rows)
     return target.kernels.has_long_nodes ? tuning.long_nodes : are_many ? tuning.many_layers : tuning.layers;
   if (!are_many) return tuning.rows;
+  const HashInfo& hash = blueprint.hash.info();
   if (feed.first_segment(first).layout == Layout::ragged) return tuning.ragged_rows;
-  if (first == 0 && blueprint.leaf_bytes <= blueprint.hash.info().block_bytes) return tuning.short_rows;
+  if (first == 0 && blueprint.leaf_bytes <= hash.block_bytes && hash.cost <= tuning.most_cost_fused)
+    return tuning.short_rows;
   return first > 0 || feed.form(0) == detail::Form::other ? tuning.rows_by_table : tuning.rows;
+}
+
+bool reads_better_reversed(const detail::Segment& segment, const HashInfo& hash) {
+  const u32 long_bytes = hash.cost == 1 ? tuning.long_line_bytes_when_fast : tuning.long_line_bytes;
+  return segment.is_bit_reversed && (segment.access != detail::Access::line || segment.run_bytes < long_bytes);
 }
 
 bool needs_cache(const Feed& feed) {
@@ -159,6 +168,8 @@ Pass choose_pass(const Blueprint& blueprint, const Feed& feed, unsigned first, u
         (!is_narrow && pass.steps >= to_stored && reads_rows(pass.steps)))
       break;
   }
+  pass.is_in_stored_order = reads_rows(0) && std::has_single_bit(steps[0].nodes) &&
+                            reads_better_reversed(feed.first_segment(first), blueprint.hash.info());
   const bool has_rows =
       std::ranges::any_of(steps.first(pass.steps), [](const Step& step) { return step.matrices > 0; });
   pass.is_summit = is_narrow && !has_rows && to_stored == 1 && blueprint.node_rule == detail::NodeRule::ordered;

@@ -14,6 +14,8 @@ struct Pass {
   /// It has too few nodes to fill the card, stores them all, and reads no rows.
   bool is_summit = false;
   u32 threads = detail::tile_threads;
+  /// A warp takes bit-reversed rows that are stored together, and not neighbouring leaves.
+  bool is_in_stored_order = false;
 };
 
 /// The launch that begins at step `first`. It ends on a stored layer. `hashed_ahead` is as below.
