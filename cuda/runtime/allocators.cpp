@@ -1,7 +1,6 @@
 #include "runtime/allocators.hpp"
 
 #include <map>
-#include <memory>
 #include <mutex>
 
 #include "runtime/context.hpp"
@@ -56,38 +55,6 @@ void* allocate_or_throw(cudaStream_t stream, std::size_t bytes, const Allocate& 
   return address;
 }
 
-/// A pool is never given a per-thread stream: in the driver of CUDA 13.0, a thread that has allocated on its own can
-/// hang as it exits. This stream takes its place for one call.
-class StandIn {
- public:
-  explicit StandIn(cudaStream_t stream) : given_(stream), own_(stream) {
-    if (stream == cudaStreamPerThread && !is_capturing(stream))
-      check(cudaStreamCreateWithFlags(&own_, cudaStreamNonBlocking), "making a stream");
-  }
-  StandIn(const StandIn&) = delete;
-  StandIn& operator=(const StandIn&) = delete;
-  ~StandIn() {
-    if (own_ != given_) static_cast<void>(cudaStreamDestroy(own_));
-  }
-
-  [[nodiscard]] cudaStream_t get() const { return own_; }
-  void follow() const { order(given_, own_); }
-  void lead() const { order(own_, given_); }
-
- private:
-  static void order(cudaStream_t first, cudaStream_t then) {
-    if (first == then) return;
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "making an event");
-    const std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> owner(event, cudaEventDestroy);
-    check(cudaEventRecord(event, first), "ordering two streams");
-    check(cudaStreamWaitEvent(then, event), "ordering two streams");
-  }
-
-  cudaStream_t given_;
-  cudaStream_t own_;
-};
-
 }  // namespace
 
 void* PlainMemory::allocate(cuda::stream_ref stream, std::size_t bytes, std::size_t /*alignment*/) {
@@ -104,20 +71,15 @@ void* PooledMemory::allocate(cuda::stream_ref stream, std::size_t bytes, std::si
   if (!has_pools(device)) return PlainMemory::allocate(stream, bytes, alignment);
   // A graph owns what it allocates, whatever the pool.
   cudaMemPool_t pool = is_kept && !is_capturing(stream.get()) ? kept_pool(device, true) : nullptr;
-  const StandIn on(stream.get());
-  void* allocated = allocate_or_throw(stream.get(), bytes, [&](void** address) {
-    return pool == nullptr ? cudaMallocAsync(address, bytes, on.get())
-                           : cudaMallocFromPoolAsync(address, bytes, pool, on.get());
+  return allocate_or_throw(stream.get(), bytes, [&](void** address) {
+    return pool == nullptr ? cudaMallocAsync(address, bytes, stream.get())
+                           : cudaMallocFromPoolAsync(address, bytes, pool, stream.get());
   });
-  on.lead();
-  return allocated;
 }
 
 void PooledMemory::deallocate(cuda::stream_ref stream, void* address, std::size_t bytes, std::size_t alignment) {
   if (has_pools(current_device())) {
-    const StandIn on(stream.get());
-    on.follow();
-    check(cudaFreeAsync(address, on.get()), "freeing memory");
+    check(cudaFreeAsync(address, stream.get()), "freeing memory");
   } else {
     PlainMemory::deallocate(stream, address, bytes, alignment);
   }

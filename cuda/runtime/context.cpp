@@ -3,6 +3,7 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include <atomic>
+#include <set>
 
 #include "runtime/errors.hpp"
 #include "support/message.hpp"
@@ -65,6 +66,31 @@ u64 thread_number() {
   return number;
 }
 
+/// Waits, as a thread exits, for the per-thread streams that it gave us. The driver of CUDA 13.0 deadlocks on a thread
+/// that leaves work on one while a memory pool is in use.
+class PerThreadStreams {
+ public:
+  PerThreadStreams() = default;
+  PerThreadStreams(const PerThreadStreams&) = delete;
+  PerThreadStreams& operator=(const PerThreadStreams&) = delete;
+
+  ~PerThreadStreams() {
+    for (const int device : devices_) {
+      int current = 0;
+      if (cudaGetDevice(&current) == cudaSuccess && (current == device || cudaSetDevice(device) == cudaSuccess))
+        static_cast<void>(cudaStreamSynchronize(cudaStreamPerThread));
+    }
+  }
+
+  static void note_use() {
+    thread_local PerThreadStreams used;
+    used.devices_.insert(current_device());
+  }
+
+ private:
+  std::set<int> devices_;
+};
+
 nvtxDomainHandle_t profile_domain() {
   static nvtxDomainHandle_t domain = nvtxDomainCreateA("merklize");
   return domain;
@@ -93,6 +119,7 @@ CUcontext context_of(cudaStream_t stream) {
     driver().context_of_stream(stream, &context);
     return context;
   }
+  if (stream == cudaStreamPerThread) PerThreadStreams::note_use();
   context = current_context();
   return context != nullptr ? context : primary_context(current_device());
 }
