@@ -104,7 +104,8 @@ TEST_P(Fields, PartsOfElementsAndSchemesThatNeedABoundLengthAreRefused) {
   for (const HashInfo& hash : field_hashes()) {
     SCOPED_TRACE(hash.name);
     EXPECT_TRUE(is_refused([&] { return Plan(Scheme::plonky3(hash.hash), {{2, 6}}); }));
-    EXPECT_TRUE(is_refused([&] { backend().hash_rows(hash.hash, Matrix::row_major(memory.data(), 2, 6), memory, 32); }));
+    EXPECT_TRUE(
+        is_refused([&] { backend().hash_rows(hash.hash, Matrix::row_major(memory.data(), 2, 6), memory, 32); }));
     for (const FormatInfo& format : all_formats) {
       if (format.format == Format::plonky3) continue;
       const Scheme scheme = Scheme{format.format, hash.hash}.with_leaves(LeafOrder::as_given);

@@ -84,6 +84,14 @@ TEST_F(ContextGpu, AThreadMayExitWhileItsTreeIsStillBeingFreed) {
   expect_right(late_tree(cudaStreamPerThread));
 }
 
+TEST_F(ContextGpu, ATreeMayBeTheLastThingThatItsThreadDestroys) {
+  on_new_thread([&] {
+    thread_local std::optional<gpu::Tree> tree;
+    tree = late_tree(cudaStreamPerThread);
+  });
+  expect_right(late_tree(cudaStreamPerThread));
+}
+
 TEST_F(ContextGpu, AnotherThreadFreesATreeOnlyAfterItsOwnStreamHasUsedIt) {
   const Buffer root = backend().poisoned(32);
   gpu::Tree tree = late_tree(cudaStreamPerThread);

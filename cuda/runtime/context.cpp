@@ -45,6 +45,7 @@ struct Driver {
   DriverCall<CUstream, CUcontext*> context_of_stream{"cuStreamGetCtx"};
   DriverCall<CUdevice*, int> device{"cuDeviceGet"};
   DriverCall<CUcontext*, CUdevice> retain{"cuDevicePrimaryCtxRetain"};
+  DriverCall<CUdevice, unsigned*, int*> primary_state{"cuDevicePrimaryCtxGetState"};
   DriverCall<CUdevice> release{"cuDevicePrimaryCtxRelease"};
 };
 
@@ -74,20 +75,32 @@ class PerThreadStreams {
   PerThreadStreams(const PerThreadStreams&) = delete;
   PerThreadStreams& operator=(const PerThreadStreams&) = delete;
 
+  /// It starts no context, and enters none of the caller's own, which may be gone.
   ~PerThreadStreams() {
+    are_closed = true;
+    CUcontext current = nullptr;
+    if (driver_->current.unchecked(&current) == CUDA_SUCCESS && current != nullptr) wait();
     for (const int device : devices_) {
-      int current = 0;
-      if (cudaGetDevice(&current) == cudaSuccess && (current == device || cudaSetDevice(device) == cudaSuccess))
-        static_cast<void>(cudaStreamSynchronize(cudaStreamPerThread));
+      unsigned flags = 0;
+      int is_active = 0;
+      driver_->primary_state.unchecked(device, &flags, &is_active);
+      if (is_active != 0 && cudaSetDevice(device) == cudaSuccess) wait();
     }
   }
 
   static void note_use() {
+    if (are_closed) return;
     thread_local PerThreadStreams used;
     used.devices_.insert(current_device());
   }
 
+  /// True for the destructors that run later on this thread.
+  static inline thread_local bool are_closed = false;
+
  private:
+  static void wait() { static_cast<void>(cudaStreamSynchronize(cudaStreamPerThread)); }
+
+  const Driver* driver_ = &driver();
   std::set<int> devices_;
 };
 
@@ -139,7 +152,8 @@ BoundStream::BoundStream(cudaStream_t stream)
 
 cudaStream_t BoundStream::handle() const {
   // The legacy stream waits for every per-thread stream of its context, and they wait for it.
-  return stream_ == cudaStreamPerThread && thread_ != thread_number() ? cudaStreamLegacy : stream_;
+  const bool is_at_home = thread_ == thread_number() && !PerThreadStreams::are_closed;
+  return stream_ == cudaStreamPerThread && !is_at_home ? cudaStreamLegacy : stream_;
 }
 
 Call::Call(const char* name, CUcontext context) : context_(context) {
