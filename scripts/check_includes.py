@@ -28,7 +28,7 @@ PATTERNS = {
 }
 
 LIBRARY = {"base", "public", "tables", "support"}
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, set[str]] = {
     "base": set(),
     "hash bodies": {"base"},
     "public": {"base"},

@@ -78,13 +78,17 @@ class PerThreadStreams {
   /// It starts no context, and enters none of the caller's own, which may be gone.
   ~PerThreadStreams() {
     are_closed = true;
-    CUcontext current = nullptr;
-    if (driver_->current.unchecked(&current) == CUDA_SUCCESS && current != nullptr) wait();
-    for (const int device : devices_) {
-      unsigned flags = 0;
-      int is_active = 0;
-      driver_->primary_state.unchecked(device, &flags, &is_active);
-      if (is_active != 0 && cudaSetDevice(device) == cudaSuccess) wait();
+    try {
+      if (current_context() != nullptr) wait();
+      for (const int device : devices_) {
+        unsigned flags = 0;
+        int is_active = 0;
+        driver().primary_state(device, &flags, &is_active);
+        if (is_active == 0) continue;
+        const InContext primary(primary_context(device));
+        wait();
+      }
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): CUDA has shut down
     }
   }
 
@@ -100,7 +104,6 @@ class PerThreadStreams {
  private:
   static void wait() { static_cast<void>(cudaStreamSynchronize(cudaStreamPerThread)); }
 
-  const Driver* driver_ = &driver();
   std::set<int> devices_;
 };
 

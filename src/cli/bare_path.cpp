@@ -54,6 +54,7 @@ Outcome judge_path(const Expectation& expected, std::optional<u64> index, const 
     return {Outcome::Kind::malformed, concat("malformed path: ", error.what())};
   }
   Verdict verdict = verify_path(commitment, index, leaf, siblings);
+  if (!verdict && siblings.empty()) verdict.reason += ": the path is empty";
   if (!verdict && text_of(leaf).ends_with('\n')) {
     const std::size_t line_end = text_of(leaf).ends_with("\r\n") ? 2 : 1;
     if (verify_path(commitment, index, ByteView(leaf).first(leaf.size() - line_end), siblings))

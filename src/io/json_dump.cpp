@@ -9,7 +9,9 @@ namespace merklize::io {
 
 JsonDump::JsonDump(const TableOptions& options, JsonRow& row) : options_(options), row_(row) {
   if (options.picks_columns() || options.is_packed || std::ranges::any_of(options.types, &AbiType::places))
-    refuse("a dump holds its rows as they are encoded, so it takes no --columns, --packed or decimal places");
+    refuse(
+        "a dump holds its rows as they are encoded, so it takes no --columns, --packed or decimal places: its amounts "
+        "are in the smallest unit, so give their type as plain uint256");
 }
 
 void JsonDump::add(const JsonEvent& event) {

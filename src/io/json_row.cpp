@@ -91,6 +91,11 @@ void JsonRow::finish() {
            options_.numbers.empty() ? "--types has " : "--columns needs ", least_columns_,
            columns_ > least_columns_ ? ": pick columns with --columns" : "");
   }
+  if (names_.empty() && usual_columns_ != 0 && usual_columns_ != columns_) {
+    refuse("the row has ", columns_, " values and those before it have ", usual_columns_,
+           ", so a column may have shifted, as it does after an amount such as 1,500");
+  }
+  usual_columns_ = columns_;
   for (std::size_t field = 0; field < texts_.size(); ++field) {
     if (lines_[field] == 0) {
       refuse("the row has no member ", quote(options_.names[field]),

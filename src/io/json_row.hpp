@@ -44,6 +44,8 @@ class JsonRow {
   u64 line_ = 0;
   bool has_key_ = false;
   std::size_t columns_ = 0;
+  /// Of the rows before, or zero.
+  std::size_t usual_columns_ = 0;
   std::size_t least_columns_ = options_.least_columns();
   /// The name of the current member, and of each type's, in lower case.
   std::string member_;

@@ -75,6 +75,8 @@ class JsonLists(CommandTest):
             ("at .[0]: the row has 3 values", [[WHO, 1, 2]], []),
             ("at .[0]: the row has 1 value", [WHO, 1], []),
             ("--columns needs 3", [[WHO, 1]], ["--columns", "1,3"]),
+            ("may have shifted", [[WHO, 1, 500], [WHO, 6]], ["--columns", "1,2"]),
+            ("may have shifted", [[WHO, 6], [WHO, 1, 500]], ["--columns", "1,2"]),
             ("--columns must name", [{"to": WHO, "wei": 1}], []),
             ("the row is no object", [[WHO, 1]], NAMES),
             ('at .[1]: the row has no member "wei"', [{"to": WHO, "wei": 1}, {"to": WHO}], NAMES),

@@ -34,6 +34,7 @@ class Paths(CommandTest):
             ):
                 self.assertEqual(self.output(*CLAIM, *VALUES, input=text.encode()), f"valid: member: {WHO}, {AMOUNT}\n")
         self.fails(1, "do not lead to the root", *CLAIM, "--values", f"{WHO},{AMOUNT + 1}", input=lines(PATH))
+        self.fails(1, "the path is empty", *CLAIM, *VALUES, input=b"")
         self.call(*CLAIM, *VALUES, "--input", "csv", "--file", self.write("list", table(ROWS)), input=lines(PATH))
 
     def test_a_proof_file_with_0x(self):
