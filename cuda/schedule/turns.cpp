@@ -27,16 +27,16 @@ void add_layer(TileLaunch& tiles, const Blueprint& blueprint, unsigned layer, un
   const auto hashed_in_last = static_cast<u32>(planned.nodes - (tiles.tiles - 1) * width) - (promotes ? 1 : 0);
   for (u32 first = 0; first < width; first += tiles.threads) {
     const u32 busy_in_last = std::min(hashed_in_last - std::min(first, hashed_in_last), tiles.threads);
+    const u32 barrier = keeps && first + tiles.threads >= width ? Turn::ends_layer : 0;
     job.turn[job.turns++] = {.output = output == nullptr ? nullptr : output + u64{first} * size,
                              .tile_bytes = width * size,
-                             .flags = flags | (hashed_in_last - first < tiles.threads ? spare : 0),
+                             .flags = flags | barrier | (hashed_in_last - first < tiles.threads ? spare : 0),
                              .children = region(step + 1) + first * pair_bytes,
                              .kept = region(step) + first / 2 * pair_bytes,
                              .busy = std::min(width, tiles.threads) | busy_in_last << 16,
                              .step = static_cast<u16>(step),
                              .first_node = static_cast<u16>(first)};
   }
-  if (keeps) job.turn[job.turns - 1].flags |= Turn::ends_layer;
   if (step == 0) job.first_turns = job.turns;
 }
 
