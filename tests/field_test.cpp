@@ -1,4 +1,5 @@
 // Trees of the hashes over a field, where not every word is an element.
+#include <algorithm>
 #include <cstring>
 
 #include "merklize/verify.hpp"

@@ -49,7 +49,7 @@ struct Prover {
 Proof sorted(const Bytes& encoded_rows) {
   const cpu::Tree tree(Scheme::openzeppelin(LeafOrder::by_digest), Matrix::chunks(encoded_rows, 64));
   const Proof proof = tree.open({0});  // the first row as it was given, which is now at tree.position(0)
-  return {proof};
+  return proof;                        // NOLINT(performance-no-automatic-move)
 }
 
 void in_batches(const Plan& plan, u64 columns, Matrix (*extend_columns)(u64, u64), Buffer nodes,

@@ -18,21 +18,23 @@ struct AnyTranscript {
   Queries queries();
 };
 
+using Table = Memory<const std::array<u64, 4>* const>;
+
 template <class Tree, class... Stream>
-void use_each(AnyTranscript& transcript, Stream... stream) {
+void use_each(AnyTranscript& transcript, Table table, Stream... stream) {
   plonky3<Tree>({}, {}, Hash::blake3, 0, transcript, stream...);
   sp1<Tree>(nullptr, 0, 0, transcript, {}, stream...);
   openvm<Tree>(nullptr, 0, 0, 1, transcript, {}, stream...);
   risc0<Tree>(nullptr, 0, 0, 1, transcript, {}, stream...);
   winterfell<Tree>(nullptr, 0, 0, 0, Hash::blake3, 0, transcript, stream...);
   stwo<Tree>({}, {}, 0, transcript, stream...);
-  stone<Tree, std::array<u64, 4>>({}, 0, Hash::keccak256, transcript, stream...);
+  stone<Tree, std::array<u64, 4>>(table, 0, Hash::keccak256, transcript, stream...);
   airbender<Tree>(nullptr, 0, 0, 0, transcript, {}, stream...);
 }
 
-template void use_each<cpu::Tree>(AnyTranscript&);
+template void use_each<cpu::Tree>(AnyTranscript&, Table);
 #if __has_include(<cuda/stream_ref>)
-template void use_each<gpu::Tree>(AnyTranscript&, cudaStream_t);
+template void use_each<gpu::Tree>(AnyTranscript&, Table, cudaStream_t);
 #endif
 
 }  // namespace recipes

@@ -148,10 +148,10 @@ TEST_P(Streams, ShardsOfAProversTreeMergeIntoIt) {
     std::vector<Shard> shards;
     for (const auto& ranges : split(scheme, count, static_cast<unsigned>(1 + random_.below(4)))) {
       for (const LeafRange& range : ranges) {
-        std::vector<Matrix> own;
-        for (const Matrix& matrix : built.sources)
-          own.push_back(Matrix::row_major(static_cast<const u8*>(matrix.data) + range.first * matrix.columns,
-                                          range.count, matrix.columns));
+        std::vector<Matrix> own = built.sources;
+        for (Matrix& matrix : own)
+          matrix = Matrix::row_major(static_cast<const u8*>(matrix.data) + range.first * matrix.columns, range.count,
+                                     matrix.columns);
         const Built part(backend(), scheme.unsealed(), own);
         std::vector<u64> asked;
         for (const u64 position : positions) {

@@ -231,7 +231,8 @@ TEST_F(Verifier, MaskedBytesMustBeZero) {
     return verdict.reason;
   };
   EXPECT_EQ(reason(clean, clean), "");
-  EXPECT_TRUE(mentions(reason(/*leaf=*/dirty, /*sibling=*/clean), "a prehashed leaf is no digest"));
+  // NOLINTNEXTLINE(readability-suspicious-call-argument)
+  EXPECT_TRUE(mentions(reason(dirty, clean), "a prehashed leaf is no digest"));
   EXPECT_TRUE(mentions(reason(clean, dirty), "a sibling is no digest"));
   EXPECT_TRUE(mentions(reason(clean, clean, 1), "the root is no digest"));
   const Bytes leaves = clean + dirty;

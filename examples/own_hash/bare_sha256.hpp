@@ -8,7 +8,7 @@ struct BareSha256 : merklize::hash::Sha256 {
   static constexpr unsigned cost = 3;
 
   template <class Word>
-  MERKLIZE_INLINE Digest<Word> node(const Digest<Word>& left, const Digest<Word>& right) const {
+  [[nodiscard]] MERKLIZE_INLINE Digest<Word> node(const Digest<Word>& left, const Digest<Word>& right) const {
     State<Word> state = start<Word>();
     absorb(state, merklize::hash::join<16>(left, right));
     MERKLIZE_UNROLL

@@ -179,7 +179,7 @@ void LaneHasher::absorb(const LayerRows& rows, u64 tree, const detail::AbsorbJob
     for (unsigned lane = 0; lane < lane_job.lanes; ++lane) {
       states.from[lane] = job.from.states.of_leaf(tree, leaves[done + lane]);
       saved_to[lane] = job.to.of_leaf(tree, leaves[done + lane]);
-      if (states.is_last) lane_job.to[lane] = digests + (done + lane) * hash_.digest_bytes;
+      if (digests != nullptr) lane_job.to[lane] = digests + (done + lane) * hash_.digest_bytes;
     }
     fill_lanes(states.from, lane_job.lanes);
     lane_job.bytes = job.bytes;

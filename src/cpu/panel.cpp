@@ -134,7 +134,8 @@ class PanelFiller {
     const u8* is_run = panel.is_run_.data();
     // Runs are too short for the processor to foresee. After the last stretch, the next panel's first is a good guess.
     const u64 stretch_bytes = groups * lanes * sizeof(u32) * (part.end_word - part.first_word) / stretches.size();
-    const u64 lead = std::min<u64>(detail::ceil_div(prefetched_bytes, stretch_bytes), stretches.size());
+    const u64 lead =
+        std::min<u64>(detail::ceil_div(prefetched_bytes, std::max<u64>(stretch_bytes, 1)), stretches.size());
     for (u64 i = 0; i < stretches.size(); ++i) {
       const Panels::Stretch stretch = stretches[i];
       const bool wraps = i + lead >= stretches.size();

@@ -27,7 +27,8 @@ bool has_sha_instructions() {
 
 constexpr auto round_constants = [] {
   Array<u32, 64> constants{};
-  for (unsigned round = 0; round < constants.size; ++round) constants[round] = hash::Sha256Rounds::constant(round);
+  for (unsigned round = 0; round < decltype(constants)::size; ++round)
+    constants[round] = hash::Sha256Rounds::constant(round);
   return constants;
 }();
 
@@ -182,7 +183,7 @@ const detail::HostTable& host_table_on_sha_instructions() {
 
 // Two messages at a time hide the latency of a round, and more would not fit in the registers.
 void compress_on_sha_instructions(Array<Array<u32, 8>, 4>& chains, const Array<Array<u32, 16>, 4>& blocks) {
-  for (unsigned i = 0; i < chains.size; i += 2) compress_two(&chains[i], &blocks[i]);
+  for (unsigned i = 0; i < std::size(chains.items); i += 2) compress_two(&chains[i], &blocks[i]);
 }
 
 }  // namespace merklize

@@ -12,5 +12,5 @@ int main() try {
              : 1;
 } catch (const merklize::DeviceError& error) {
   std::cout << error.what() << '\n';
-  return std::string_view(error.what()).substr(0, 6) == "no GPU" ? 0 : 1;
+  return std::string_view(error.what()).substr(0, 6) == "no GPU" ? 0 : 1;  // NOLINT(*-starts-ends-with): C++17
 }

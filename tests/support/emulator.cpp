@@ -110,59 +110,78 @@ Digest Emulator::leaf(const Launch& launch, u32 step, u64 tree, u64 index) const
   return HostHasher(function_, detail::NodeRule::ordered).leaf(rule, bytes);
 }
 
-Digest Emulator::node(const Launch& launch, const HostHasher& hasher, u32 step, u64 tree, u64 index, const u8* children,
-                      const u8* place) const {
-  if (children == nullptr) return leaf(launch, step, tree, index);
-  Digest digest = hasher.node(children, children + size_);
-  if (launch.has_any_rows() && (launch.any().hashed_ahead >> step & 1) != 0) digest = hasher.node(digest.data(), place);
-  if (launch.has_rows(step)) digest = hasher.node(digest.data(), leaf(launch, step, tree, index).data());
-  return digest;
-}
+/// One block's work.
+class Emulator::Tile {
+ public:
+  Tile(const Emulator& emulator, const Launch& launch, const detail::TileJob& job, u64 tree, u64 block)
+      : emulator_(emulator),
+        launch_(launch),
+        job_(job),
+        tree_(tree),
+        block_(block),
+        query_(launch.walk() == detail::Walk::queries ? launch.any().queries.leaf(block) : 0),
+        origin_(launch.walk() == detail::Walk::queries ? query_ / job.width * job.width : block * job.width),
+        shared_(launch.has_table() || launch.walk() == detail::Walk::by_length ? launch.any().table_offset
+                                                                               : launch.grid.shared_bytes,
+                0xa5) {}
 
-void Emulator::run_tile(const Launch& launch, const detail::TileJob& job, u64 tree, u64 block) const {
-  const HostHasher hasher(function_, job.rule);
-  const detail::Walk walk = launch.walk();
-  const u64 query = walk == detail::Walk::queries ? launch.any().queries.leaf(block) : 0;
-  const u64 origin = walk == detail::Walk::queries ? query / job.width * job.width : block * job.width;
-  const bool is_last = origin + job.width >= job.nodes;
-  // What a turn keeps shows only after the barrier that ends its layer.
-  Bytes shared(
-      launch.has_table() || walk == detail::Walk::by_length ? launch.any().table_offset : launch.grid.shared_bytes,
-      0xa5);
-  Bytes after_barrier = shared;
-  for (u32 number = 0; number < job.turns; ++number) {
-    const Turn& turn = job.turn[number];
-    EXPECT_EQ(number < job.first_turns, turn.step == 0);
-    const u32 busy = turn.busy >> (is_last ? 16 : 0) & 0xffff;
-    const bool has_spare = is_last && turn.has(Turn::promotes | Turn::pads);
-    for (u32 thread = 0; thread < std::min(busy + (has_spare ? 1 : 0), launch.grid.threads); ++thread) {
-      const auto [slot, index] = spot_of(walk, job, turn, block, origin, thread);
-      const u8* children =
-          turn.has(Turn::reads_input)
-              ? job.input + (static_cast<i64>(tree) * job.input_tree_stride + 2 * index * size_)
-              : shared.data() + u32{turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_)};
-      const bool is_leaf = turn.step == 0 && job.input == nullptr;
-      if (!is_leaf && !turn.has(Turn::reads_input) && (thread < busy || turn.has(Turn::promotes))) {
-        ASSERT_LE(children + (thread < busy ? 2 : 1) * size_, shared.data() + shared.size());
-      }
-      const u64 offset =
-          launch.has_any_rows() ? (index - turn.first_node) * size_ : block * turn.tile_bytes + thread * size_;
-      u8* place = turn.has(Turn::stores) ? turn.output + (tree * job.tree_stride + offset) : nullptr;
-      Digest digest{};
-      if (thread < busy) {
-        digest = node(launch, hasher, turn.step, tree, index, is_leaf ? nullptr : children, place);
-      } else if (turn.has(Turn::promotes)) {
-        digest = to_digest({children, size_});
-      }
-      const u32 kept = turn.kept + detail::shared_offset(size_, slot) - detail::shared_offset(size_, turn.first_node);
-      for (u64 i = 0; i < size_ && turn.has(Turn::keeps); ++i) after_barrier.at(kept + i) = digest[i];
-      if (place != nullptr) std::copy_n(digest.data(), size_, place);
-      if (walk == detail::Walk::queries && (index ^ 1) == query >> turn.step)
-        std::copy_n(digest.data(), size_, launch.any().paths + block * launch.any().path_bytes + turn.step * size_);
+  void run() {
+    const bool is_last = origin_ + job_.width >= job_.nodes;
+    for (u32 number = 0; number < job_.turns; ++number) {
+      const Turn& turn = job_.turn[number];
+      EXPECT_EQ(number < job_.first_turns, turn.step == 0);
+      const u32 busy = turn.busy >> (is_last ? 16 : 0) & 0xffff;
+      const bool has_spare = is_last && turn.has(Turn::promotes | Turn::pads);
+      for (u32 thread = 0; thread < std::min(busy + (has_spare ? 1 : 0), launch_.grid.threads); ++thread)
+        take_turn(turn, thread, thread < busy);
+      if (turn.has(Turn::ends_layer)) shared_ = after_barrier_;
     }
-    if (turn.has(Turn::ends_layer)) shared = after_barrier;
   }
-}
+
+ private:
+  [[nodiscard]] const u8* child(const Turn& turn, u32 slot, u64 index, u32 side) const {
+    if (turn.has(Turn::reads_input))
+      return job_.input + (static_cast<i64>(tree_) * job_.input_tree_stride + (2 * index + side) * size_);
+    return &shared_.at(turn.children + (slot - turn.first_node) * detail::shared_pair_bytes(size_) + side * size_);
+  }
+
+  void take_turn(const Turn& turn, u32 thread, bool is_busy) {
+    const auto [slot, index] = spot_of(launch_.walk(), job_, turn, block_, origin_, thread);
+    const u64 offset =
+        launch_.has_any_rows() ? (index - turn.first_node) * size_ : block_ * turn.tile_bytes + thread * size_;
+    u8* place = turn.has(Turn::stores) ? turn.output + (tree_ * job_.tree_stride + offset) : nullptr;
+    const auto rows = [&, node = index] { return emulator_.leaf(launch_, turn.step, tree_, node); };
+    Digest digest{};
+    if (!is_busy) {
+      if (turn.has(Turn::promotes)) digest = to_digest({child(turn, slot, index, 0), size_});
+    } else if (turn.step == 0 && job_.input == nullptr) {
+      digest = rows();
+    } else {
+      digest = hasher_.node(child(turn, slot, index, 0), child(turn, slot, index, 1));
+      if (launch_.has_any_rows() && (launch_.any().hashed_ahead >> turn.step & 1) != 0)
+        digest = hasher_.node(digest.data(), place);
+      if (launch_.has_rows(turn.step)) digest = hasher_.node(digest.data(), rows().data());
+    }
+    const u32 kept = turn.kept + detail::shared_offset(size_, slot) - detail::shared_offset(size_, turn.first_node);
+    for (u64 i = 0; i < size_ && turn.has(Turn::keeps); ++i) after_barrier_.at(kept + i) = digest[i];
+    if (place != nullptr) std::copy_n(digest.data(), size_, place);
+    if (launch_.walk() == detail::Walk::queries && (index ^ 1) == query_ >> turn.step)
+      std::copy_n(digest.data(), size_, launch_.any().paths + block_ * launch_.any().path_bytes + turn.step * size_);
+  }
+
+  const Emulator& emulator_;
+  const Launch& launch_;
+  const detail::TileJob& job_;
+  HostHasher hasher_{emulator_.function_, job_.rule};
+  u64 size_ = emulator_.size_;
+  u64 tree_;
+  u64 block_;
+  u64 query_;
+  u64 origin_;
+  Bytes shared_;
+  /// What a turn keeps shows only after the barrier that ends its layer.
+  Bytes after_barrier_ = shared_;
+};
 
 void Emulator::run_summit(const gpu::Grid& grid, const detail::SummitJob& job, u64 tree) const {
   EXPECT_TRUE(job.width <= grid.threads && grid.threads <= detail::max_summit_width &&
@@ -238,7 +257,7 @@ void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, con
     launch.fill_table(tree);
     if (has_tiles) {
       for (u64 block = grid.blocks; block-- > 0;)
-        run_tile(launch, *static_cast<const detail::TileJob*>(job), tree, block);
+        Tile(*this, launch, *static_cast<const detail::TileJob*>(job), tree, block).run();
     } else if (kernel == Kernel::summit) {
       run_summit(grid, *static_cast<const detail::SummitJob*>(job), tree);
     } else if (kernel == Kernel::long_rows) {

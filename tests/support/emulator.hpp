@@ -20,14 +20,11 @@ class Emulator final : public gpu::Launches {
 
  private:
   struct Launch;
+  class Tile;
 
   /// The whole message of a node, as that kernel would read it.
   [[nodiscard]] Bytes message(const Launch& launch, u32 step, u64 tree, u64 index) const;
   [[nodiscard]] Digest leaf(const Launch& launch, u32 step, u64 tree, u64 index) const;
-  /// A leaf if it has no children. Rows that were hashed ahead lie in its `place`.
-  [[nodiscard]] Digest node(const Launch& launch, const HostHasher& hasher, u32 step, u64 tree, u64 index,
-                            const u8* children, const u8* place) const;
-  void run_tile(const Launch& launch, const detail::TileJob& job, u64 tree, u64 block) const;
   void run_summit(const gpu::Grid& grid, const detail::SummitJob& job, u64 tree) const;
   void run_ahead(const Launch& launch, const detail::AheadJob& job, u64 tree) const;
   void run_absorb(const Launch& launch, const detail::AbsorbJob& job, u64 tree) const;

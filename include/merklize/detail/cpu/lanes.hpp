@@ -201,7 +201,7 @@ MERKLIZE_INLINE void load_lanes(Array<Word, Size>& words, const u8* const* from,
   const unsigned whole = smaller(bytes / granule_bytes, Size / side);
   unsigned granule = 0;
   if constexpr (sizeof(Word) == 4 * granule_bytes && Size >= Word::count) {
-    for (; granule + 4 <= whole; granule += 4)
+    for (; granule < Size / side && granule + 4 <= whole; granule += 4)
       load_vectors(&words[granule * side], from, offset + granule * granule_bytes);
   }
   for (; granule < whole; ++granule) {
