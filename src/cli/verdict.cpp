@@ -44,28 +44,34 @@ std::optional<std::string> show_values(const io::RowFormat& rows, ByteView leaf)
   return text;
 }
 
+bool is_lifted(const Commitment& commitment) { return commitment.scheme.rules().matrices == Matrices::lifted; }
+
+std::string show_claim(const Commitment& commitment, Claim claim, u64 position, u64 leaves) {
+  if (claim == Claim::positions)
+    return concat(is_lifted(commitment) ? "lifted position " : "leaf ", position, " of ", leaves);
+  if (claim == Claim::membership) return "member";
+  if (claim == Claim::leaf_or_inner_node) return "leaf or inner node";
+  return "member, provided that no other leaf of the tree resembles a pair of digests";
+}
+
 /// A line for each leaf, which claims no more than was proved. Nothing if a leaf is not of the types.
 std::optional<std::string> describe(const Commitment& commitment, const Proof& proof, Claim claim,
                                     const io::RowFormat& rows) {
   const bool has_positions = claim == Claim::positions;
-  const bool is_lifted = commitment.scheme.rules().matrices == Matrices::lifted;
+  const auto show_leaf = [&](u64 position, ByteView leaf) -> std::optional<std::string> {
+    if (!rows.types.empty()) return show_values(rows, leaf);
+    if (has_positions && !is_lifted(commitment) && commitment.shape.size() > 1)
+      return show_rows(commitment, proof.leaf_count, position, leaf);
+    return " " + show_bytes(leaf, has_positions);
+  };
   std::string text;
   std::set<std::pair<u64, std::string_view>> shown;
   for (std::size_t i = 0; i < proof.indices.size(); ++i) {
     const Bytes& leaf = proof.leaves[i];
     if (!shown.emplace(proof.indices[i], text_of(leaf)).second) continue;
-    const std::optional<std::string> content = !rows.types.empty() ? show_values(rows, leaf)
-                                               : has_positions && !is_lifted && commitment.shape.size() > 1
-                                                   ? show_rows(commitment, proof.leaf_count, proof.indices[i], leaf)
-                                                   : " " + show_bytes(leaf, has_positions);
+    const std::optional<std::string> content = show_leaf(proof.indices[i], leaf);
     if (!content) return std::nullopt;
-    const std::string what =
-        has_positions ? concat(is_lifted ? "lifted position " : "leaf ", proof.indices[i], " of ", proof.leaf_count)
-        : claim == Claim::membership ? "member"
-        : claim == Claim::leaf_or_inner_node
-            ? "leaf or inner node"
-            : "member, provided that no other leaf of the tree resembles a pair of digests";
-    text += concat("valid: ", what, ":", *content, "\n");
+    text += concat("valid: ", show_claim(commitment, claim, proof.indices[i], proof.leaf_count), ":", *content, "\n");
   }
   return text;
 }
