@@ -228,6 +228,27 @@ TEST(Shards, MergingRefusesAShardThatWasBuiltAmiss) {
   EXPECT_REFUSED(merge(scheme, 8, std::vector{shard(0, 39), shard(4, 40)}), "ends within a leaf");
 }
 
+TEST(Shards, MergingRefusesOpenedLeavesOfAnotherWidth) {
+  const Bytes bytes(128);
+  // The second of two shards, whose first and last leaves are opened.
+  const auto merged = [&](const Scheme& scheme, const Shape& whole, const Sources& own) {
+    const cpu::Tree part(scheme.unsealed(), own);
+    const Bytes top = part.commitment().root;
+    return merge(scheme, whole, std::vector<Shard>{{scheme, {0, 4}, top}, {scheme, {4, 4}, top, part.open({0, 3})}});
+  };
+  const Matrix narrow = Matrix::row_major(bytes, 4, 8);
+  const Matrix wide = Matrix::row_major(bytes, 4, 24);
+  EXPECT_TRUE(merged(Scheme::plonky3(), {{8, 8}, {8, 24}}, {narrow, wide}).proof);
+  EXPECT_REFUSED(merged(Scheme::plonky3(), {{8, 8}, {8, 24}}, wide), "leaf 4 has 24 bytes in its shard's opening");
+  EXPECT_REFUSED(merged(Scheme::plonky3(), {{8, 8}}, wide), "but the tree's shape gives it 8");
+
+  const Matrix ends_short = Matrix::chunks(ByteView(bytes).first(29), 8);
+  EXPECT_TRUE(merged(Scheme::counted(), {{8, 8, 3}}, ends_short).proof);
+  EXPECT_TRUE(merged(Scheme::counted(), count_of_leaves(8), ends_short).proof);
+  EXPECT_REFUSED(merged(Scheme::counted(), {{8, 8}}, ends_short), "leaf 7 has 5 bytes");
+  EXPECT_REFUSED(merged(Scheme::counted(), {{8, 8, 3}}, narrow), "leaf 7 has 8 bytes");
+}
+
 TEST(Shards, PartsGetAboutEqualShares) {
   for (const auto& ranges : split(Scheme::counted(), 1 << 20, 3)) {
     u64 leaves = 0;

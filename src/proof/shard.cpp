@@ -61,6 +61,19 @@ OpenedLeaves unpack(const Shard& shard, const Proof& opening) {
   return opened;
 }
 
+/// A shard of other rows than the shape's would merge into a proof that no verifier takes.
+void check_opened_widths(const OpenedLeaves& opened, const Shape& shape) {
+  if (shape[0].row_bytes == any_length) return;
+  for (std::size_t i = 0; i < opened.positions.size(); ++i) {
+    u64 expected = 0;
+    for (const MatrixShape& matrix : shape) expected += matrix.bytes_of(opened.positions[i]);
+    if (opened.leaves[i].size() != expected) {
+      refuse("leaf ", opened.positions[i], " has ", opened.leaves[i].size(),
+             " bytes in its shard's opening, but the tree's shape gives it ", expected);
+    }
+  }
+}
+
 }  // namespace
 
 void check_has_shards(const Scheme& scheme) {
@@ -130,8 +143,9 @@ Committed merge(const Scheme& scheme, const Shape& shape, Span<const Shard> shar
   for (const Shard* shard : in_order) {
     check_shard_rules(*shard, scheme);
     check_shard(*shard, done, geometry);
-    frontier.add({shard->range, ceil_log2(shard->range.count), shard->top,
-                  shard->opening ? unpack(*shard, *shard->opening) : OpenedLeaves{}});
+    OpenedLeaves opened = shard->opening ? unpack(*shard, *shard->opening) : OpenedLeaves{};
+    check_opened_widths(opened, shape);
+    frontier.add({shard->range, ceil_log2(shard->range.count), shard->top, std::move(opened)});
     done += shard->range.count;
   }
   if (done < leaves) refuse("no shard holds leaves ", done, " to ", leaves - 1);
