@@ -1,68 +1,13 @@
 // The C API against the C++ one, and whole paths, which it verifies.
 #include <algorithm>
 
-#include "c/describe.hpp"
-#include "merklize/cpu.hpp"
-#include "merklize/merklize.h"
-#include "support/sample.hpp"
+#include "c_api_support.hpp"
 
 namespace merklize::test {
 namespace {
 
-using c::describe;
-using c::Description;
-
-template <class T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
-
-#define ASSERT_OK(call) ASSERT_EQ(call, MERKLIZE_OK) << merklize_message()
-#define EXPECT_OK(call) EXPECT_EQ(call, MERKLIZE_OK) << merklize_message()
-
-struct CPlan {
-  explicit CPlan(const Description& described) {
-    merklize_plan* made = nullptr;
-    EXPECT_OK(merklize_plan_create_with(&described.scheme, described.options.get(), described.shape.data(),
-                                        described.shape.size(), &made, &sizes));
-    plan.reset(made);
-  }
-
-  Owned<merklize_plan> plan{nullptr, merklize_plan_destroy};
-  merklize_sizes sizes{};
-};
-
-Bytes part_of(const merklize_proof* proof, u32 part) {
-  const void* data = nullptr;
-  u64 bytes = 0;
-  EXPECT_OK(merklize_proof_get(proof, part, &data, &bytes));
-  return {static_cast<const u8*>(data), static_cast<const u8*>(data) + bytes};
-}
-
-/// Takes the handle. It sends each part to a verifier's own handle, which must then be valid until any byte changes.
-void expect_proof(merklize_proof* made, const Proof& expected, const merklize_commitment& commitment,
-                  const merklize_options* options) {
-  const Owned<merklize_proof> proof(made, merklize_proof_destroy);
-  EXPECT_EQ(part_of(made, MERKLIZE_SIBLINGS), expected.siblings);
-  EXPECT_EQ(part_of(made, MERKLIZE_BATCH_PROOF), expected.batch_proof.value_or(Bytes()));
-  merklize_proof* received = nullptr;
-  ASSERT_OK(merklize_proof_create(&received));
-  const Owned<merklize_proof> owner(received, merklize_proof_destroy);
-  EXPECT_EQ(merklize_verify_proof(&commitment, options, received, nullptr), MERKLIZE_INVALID_PROOF);
-  const auto send = [&](u32 part, const Bytes& bytes) {
-    EXPECT_OK(merklize_proof_set(received, part, bytes.data(), bytes.size()));
-  };
-  for (u32 part = 0; part <= MERKLIZE_BATCH_PROOF; ++part) send(part, part_of(made, part));
-  EXPECT_OK(merklize_verify_proof(&commitment, options, received, nullptr));
-  for (u32 part = 0; part <= MERKLIZE_BATCH_PROOF; ++part) {
-    send(part, part_of(made, part) + Bytes{2});
-    EXPECT_EQ(merklize_verify_proof(&commitment, options, received, nullptr), MERKLIZE_INVALID_PROOF) << part;
-    send(part, part_of(made, part));
-  }
-}
-
-class CApi : public OnEveryBackend {
+class CApi : public ThroughCApi {
  protected:
-  static merklize_place place() { return {GetParam() == "gpu" ? 1U : 0U, 2, nullptr}; }
-
   void expect_like_cpp(const Sample& sample) {
     const Built built(backend(), sample);
     const Description described(sample.scheme, built.sources, sample.options);
@@ -134,8 +79,6 @@ class CApi : public OnEveryBackend {
     opening.count = 0;
     EXPECT_EQ(merklize_verify_with(&commitment, options, &opening, nullptr), MERKLIZE_INVALID_PROOF);
   }
-
-  Random random_{8};
 };
 
 TEST_P(CApi, BuildsOpensAndVerifiesLikeCpp) {
@@ -228,7 +171,24 @@ TEST_P(CApi, MergesShards) {
   expect_proof(proof, built.prove({20}), {whole.scheme, whole.shape.data(), 1, root.data(), root.size()}, nullptr);
 }
 
-INSTANTIATE_TEST_SUITE_P(, CApi, testing::Values("portable", "gpu"), [](const auto& test) { return test.param; });
+TEST_P(CApi, StopsAtATopLayer) {
+  Sample sample = simple_sample(random_, Scheme::counted(), 21);
+  const Built whole(backend(), sample);
+  for (const auto& [layer, count] : {std::pair{0U, 21U}, {2, 6}, {5, 1}}) {
+    const Description described(sample.scheme, whole.sources, {.top_layer = layer});
+    const auto [plan, sizes] = CPlan(described);
+    const Buffer nodes = backend().poisoned(sizes.node_bytes);
+    ASSERT_OK(merklize_build(plan.get(), described.sources.data(), describe(nodes), {}, place()));
+    ASSERT_EQ(sizes.cap_bytes, 32 * count);
+    EXPECT_EQ(backend().get({nodes.data() + sizes.cap_offset, sizes.cap_bytes}),
+              backend().get({whole.plan.ref(whole.nodes).node(layer, 0), sizes.cap_bytes}));
+  }
+  const Description too_high(sample.scheme, whole.sources, {.top_layer = 6});
+  EXPECT_BAD(try_to_plan(too_high), "layer 6 is above the top, which is 5");
+  EXPECT_BAD(merklize_options_set(too_high.options.get(), MERKLIZE_TOP_LAYER, u64{1} << 32), "from 0 to 48");
+}
+
+MERKLIZE_ON_BOTH_DEVICES(CApi);
 
 TEST(CApiErrors, BadCallsGiveAStatusAndAMessage) {
   merklize_scheme scheme{};

@@ -112,7 +112,9 @@ enum {
   MERKLIZE_SHARD = 8,
   /* Each matrix is this many stripes of rows, which give a row in turn: row q * n + j is stored row q + j * rows / n.
    */
-  MERKLIZE_INTERLEAVED = 9
+  MERKLIZE_INTERLEAVED = 9,
+  /* Stop at this layer, and seal nothing: 0 only hashes the leaves. The plan's cap is that layer, and no commitment. */
+  MERKLIZE_TOP_LAYER = 10
 };
 enum { MERKLIZE_AS_GIVEN = 1, MERKLIZE_BY_DIGEST = 2 };
 
@@ -299,6 +301,23 @@ MERKLIZE_API merklize_status merklize_verify_path(const merklize_commitment* com
                                                   const merklize_options* options, const uint64_t* index,
                                                   const void* leaf, uint64_t leaf_bytes, const void* siblings,
                                                   uint64_t sibling_bytes, uint32_t* claim);
+
+/* ---- Single digests, in host memory and on this thread. Each call writes one digest at the start of `digest`. */
+
+/* The size of that digest. It is at most 32. */
+MERKLIZE_API merklize_status merklize_digest_bytes(const merklize_scheme* scheme, uint64_t* bytes);
+/* The digest that a leaf has in layer 0. */
+MERKLIZE_API merklize_status merklize_leaf_digest(const merklize_scheme* scheme, const merklize_options* options,
+                                                  const void* leaf, uint64_t leaf_bytes, merklize_buffer digest);
+/* The parent of two digests, which have `child_bytes` each. `digest` may be either of them. */
+MERKLIZE_API merklize_status merklize_node_digest(const merklize_scheme* scheme, const merklize_options* options,
+                                                  const uint8_t* left, const uint8_t* right, uint64_t child_bytes,
+                                                  merklize_buffer digest);
+/* What RISC Zero and SP1 put in their transcripts, as merklize/provers.hpp describes. */
+MERKLIZE_API merklize_status merklize_root_of_cap(const merklize_commitment* commitment,
+                                                  const merklize_options* options, merklize_buffer digest);
+MERKLIZE_API merklize_status merklize_sp1_commitment(const merklize_commitment* commitment,
+                                                     const merklize_options* options, merklize_buffer digest);
 
 #ifdef __cplusplus
 }

@@ -45,18 +45,20 @@ HashFunction to_function(const char* name, const u8* key, const merklize_options
   return function;
 }
 
-Scheme to_scheme(const merklize_scheme& scheme, const merklize_options& options) {
+Scheme to_scheme(const merklize_scheme* described, const merklize_options* options) {
+  const merklize_scheme& scheme = given(described, "the scheme");
+  const merklize_options& set = or_defaults(options);
   const Format format =
       scheme.name == nullptr ? Format::counted : named(format_named(scheme.name), "scheme", scheme.name);
   const Scheme whole{.format = format,
-                     .hash = to_function(scheme.hash, scheme.key, options, default_hash(format)),
+                     .hash = to_function(scheme.hash, scheme.key, set, default_hash(format)),
                      .prehashed = scheme.prehashed != 0,
                      .cap_height = scheme.cap_height,
                      .sorted_pairs = scheme.sorted_pairs != 0,
                      .partition_bytes = scheme.partition_bytes,
                      .lift = scheme.lift > 0 ? std::optional(scheme.lift) : std::nullopt,
-                     .leaf_order = options.order};
-  return options.is_shard ? whole.unsealed() : whole;
+                     .leaf_order = set.order};
+  return set.is_shard ? whole.unsealed() : whole;
 }
 
 Shape to_shape(const merklize_shape* matrices, std::size_t count) {
@@ -64,6 +66,12 @@ Shape to_shape(const merklize_shape* matrices, std::size_t count) {
   for (const merklize_shape& matrix : given(matrices, count, "the shape"))
     shape.push_back({matrix.rows, matrix.row_bytes});
   return shape;
+}
+
+Commitment to_commitment(const merklize_commitment* described, const merklize_options* options) {
+  const merklize_commitment& trusted = given(described, "the commitment");
+  const ByteView root = given(trusted.root, trusted.root_bytes, "the root");
+  return {to_scheme(&trusted.scheme, options), to_shape(trusted.shape, trusted.matrices), {root.begin(), root.end()}};
 }
 
 Sources to_sources(const merklize_matrix* matrices, std::size_t count, RowOrder order) {

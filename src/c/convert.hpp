@@ -44,8 +44,9 @@ const merklize_options& or_defaults(const merklize_options* options);
 
 HashFunction to_function(const char* name, const u8* key, const merklize_options& options,
                          Hash otherwise = Hash::blake3);
-Scheme to_scheme(const merklize_scheme& scheme, const merklize_options& options);
+Scheme to_scheme(const merklize_scheme* described, const merklize_options* options);
 Shape to_shape(const merklize_shape* matrices, std::size_t count);
+Commitment to_commitment(const merklize_commitment* described, const merklize_options* options);
 Sources to_sources(const merklize_matrix* matrices, std::size_t count, RowOrder order);
 /// None for a null pointer.
 Sources to_sources(const merklize_matrix* matrices, const merklize_plan& plan);

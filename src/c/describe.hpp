@@ -44,6 +44,7 @@ struct Description {
     merklize_options_set(made, MERKLIZE_DROPPED_LAYERS, plan.dropped_layers);
     merklize_options_set(made, MERKLIZE_TREES, plan.trees);
     merklize_options_set(made, MERKLIZE_GIVEN_LEAVES, plan.given_leaves ? 1 : 0);
+    if (plan.top_layer) merklize_options_set(made, MERKLIZE_TOP_LAYER, *plan.top_layer);
     if (const auto& mask = rules.hash.mask)
       merklize_options_set(made, mask->end == Mask::End::first ? MERKLIZE_MASK_FIRST : MERKLIZE_MASK_LAST,
                            mask->kept_bytes);
@@ -57,6 +58,11 @@ struct Description {
       shape.push_back({matrix.shape().rows, matrix.shape().row_bytes});
       sources.push_back(describe(matrix));
     }
+  }
+
+  /// It lasts as long as this and `root` do.
+  [[nodiscard]] merklize_commitment commitment(ByteView root) const {
+    return {scheme, shape.data(), shape.size(), root.data(), root.size()};
   }
 
   merklize_scheme scheme;

@@ -93,7 +93,7 @@ merklize_status merklize_split(const merklize_scheme* scheme, uint64_t leaves, u
   return guarded([&] {
     std::vector<merklize_range> all;
     for (u64 part = 0;
-         const auto& share : split(to_scheme(given(scheme, "the scheme"), or_defaults(nullptr)), leaves, parts)) {
+         const auto& share : split(to_scheme(scheme, nullptr), leaves, parts)) {
       for (const LeafRange& range : share) all.push_back({range.first, range.count, part});
       ++part;
     }

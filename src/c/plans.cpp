@@ -30,6 +30,9 @@ merklize_status merklize_options_set(merklize_options* options, uint32_t option,
       case MERKLIZE_GIVEN_LEAVES:
         set.plan.given_leaves = within(0, 1) == 1;
         break;
+      case MERKLIZE_TOP_LAYER:
+        set.plan.top_layer = within(0, ceil_log2(max_built_leaves));
+        break;
       case MERKLIZE_MASK_FIRST:
         set.mask = Mask::first(within(0, max_digest_bytes));
         break;
@@ -70,7 +73,7 @@ merklize_status merklize_plan_create_with(const merklize_scheme* scheme, const m
   return guarded([&] {
     given(plan, "the place for the plan") = nullptr;
     const merklize_options& set = or_defaults(options);
-    Plan made(to_scheme(given(scheme, "the scheme"), set), to_shape(shape, matrices), set.plan);
+    Plan made(to_scheme(scheme, options), to_shape(shape, matrices), set.plan);
     if (made.row_bytes() == any_length) refuse("a plan needs the size of the rows");
     given(sizes, "the place for the sizes") = {.leaves = made.leaves(),
                                                .digest_bytes = made.digest_bytes(),

@@ -15,11 +15,7 @@ merklize_status judged(const merklize_commitment* commitment, const merklize_opt
                        const Check& check) {
   return guarded([&] {
     if (claim != nullptr) *claim = 0;
-    const merklize_commitment& trusted = given(commitment, "the commitment");
-    const ByteView root = given(trusted.root, trusted.root_bytes, "the root");
-    const Verdict verdict = check(Commitment{to_scheme(trusted.scheme, or_defaults(options)),
-                                             to_shape(trusted.shape, trusted.matrices),
-                                             {root.begin(), root.end()}});
+    const Verdict verdict = check(to_commitment(commitment, options));
     if (claim != nullptr) *claim = static_cast<uint32_t>(verdict.claim);
     return report(verdict ? MERKLIZE_OK : MERKLIZE_INVALID_PROOF, verdict.reason);
   });
