@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include "c/describe.hpp"
-
 namespace merklize::bench {
 namespace {
 
@@ -13,20 +11,19 @@ void require_ok(merklize_status status) {
 
 }  // namespace
 
-ThroughC::ThroughC(const Case& task, const Sources& sources, merklize_place place) : place_(place) {
-  const c::Description described(task.scheme, sources, task.options);
-  sources_ = described.sources;
+ThroughC::ThroughC(const Case& task, const Sources& sources, merklize_place place)
+    : described_(task.scheme, sources, task.options), place_(place) {
   for (const Batch& batch : task.cut(sources[0])) batches_.emplace_back(c::describe(batch.columns), batch.first_column);
   merklize_plan* plan = nullptr;
   merklize_sizes sizes{};
-  require_ok(merklize_plan_create_with(&described.scheme, described.options.get(), described.shape.data(),
-                                       described.shape.size(), &plan, &sizes));
+  require_ok(merklize_plan_create_with(&described_.scheme, described_.options.get(), described_.shape.data(),
+                                       described_.shape.size(), &plan, &sizes));
   plan_.reset(plan);
 }
 
 void ThroughC::build(Buffer nodes, Buffer room) const {
   if (batches_.empty()) {
-    require_ok(merklize_build(plan_.get(), sources_.data(), c::describe(nodes), c::describe(room), place_));
+    require_ok(merklize_build(plan_.get(), described_.sources.data(), c::describe(nodes), c::describe(room), place_));
     return;
   }
   merklize_batches* made = nullptr;
@@ -46,7 +43,7 @@ void ThroughC::open(Buffer nodes, const Queries& queries, const Openings& openin
                                  c::describe(openings.rows),
                                  c::describe(openings.paths),
                                  openings.status.data()};
-  require_ok(merklize_open(plan_.get(), sources_.data(), c::describe(nodes), &opening, place_));
+  require_ok(merklize_open(plan_.get(), described_.sources.data(), c::describe(nodes), &opening, place_));
 }
 
 }  // namespace merklize::bench

@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "c/describe.hpp"
 #include "case.hpp"
-#include "merklize/merklize.h"
 
 namespace merklize::bench {
 
@@ -18,8 +18,8 @@ class ThroughC {
   void open(Buffer nodes, const Queries& queries, const Openings& openings) const;
 
  private:
+  c::Description described_;
   std::unique_ptr<merklize_plan, decltype(&merklize_plan_destroy)> plan_{nullptr, merklize_plan_destroy};
-  std::vector<merklize_matrix> sources_;
   std::vector<std::pair<merklize_matrix, u64>> batches_;
   merklize_place place_;
 };

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 merklize_add_program(merklize-tests
-  batches_test.cpp c_api_digests_test.cpp c_api_test.cpp
+  batches_test.cpp c_api_digests_test.cpp c_api_lengths_test.cpp c_api_test.cpp
   cpu_test.cpp field_test.cpp hash_test.cpp misuse_test.cpp own_hash_test.cpp
   pitfall_test.cpp recipes_test.cpp schedule_test.cpp stream_test.cpp tree_test.cpp verify_test.cpp
   support/allocations.cpp support/backend.cpp support/emulator.cpp support/oracle.cpp support/sample.cpp)

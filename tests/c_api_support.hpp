@@ -1,6 +1,8 @@
 // What the tests of the C API share.
 #pragma once
 
+#include <algorithm>
+
 #include "c/describe.hpp"
 #include "merklize/cpu.hpp"
 #include "merklize/merklize.h"
@@ -16,9 +18,13 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 #define ASSERT_OK(call) ASSERT_EQ(call, MERKLIZE_OK) << merklize_message()
 #define EXPECT_OK(call) EXPECT_EQ(call, MERKLIZE_OK) << merklize_message()
-#define EXPECT_BAD(call, words)                 \
-  EXPECT_EQ(call, MERKLIZE_BAD_ARGUMENT); \
-  EXPECT_TRUE(mentions(merklize_message(), words))
+#define EXPECT_BAD(call, words) EXPECT_TRUE(failed_with(call, MERKLIZE_BAD_ARGUMENT, words))
+
+inline testing::AssertionResult failed_with(merklize_status status, merklize_status expected,
+                                            const std::string& words) {
+  if (status != expected) return testing::AssertionFailure() << "status " << status << ": " << merklize_message();
+  return mentions(merklize_message(), words);
+}
 
 struct CPlan {
   explicit CPlan(const Description& described) {
@@ -48,10 +54,31 @@ inline Bytes part_of(const merklize_proof* proof, u32 part) {
   return {static_cast<const u8*>(data), static_cast<const u8*>(data) + bytes};
 }
 
+inline std::vector<u64> numbers_in(const merklize_proof* proof, u32 part) {
+  const Bytes bytes = part_of(proof, part);
+  std::vector<u64> numbers(bytes.size() / sizeof(u64));
+  std::ranges::copy(bytes, Buffer(numbers).data());
+  return numbers;
+}
+
+inline void expect_leaves(const merklize_proof* proof, const Proof& expected) {
+  Bytes joined;
+  std::vector<u64> lengths;
+  for (const Bytes& leaf : expected.leaves) {
+    joined = std::move(joined) + leaf;
+    lengths.push_back(leaf.size());
+  }
+  if (std::ranges::min(lengths) == std::ranges::max(lengths)) lengths.clear();
+  EXPECT_EQ(numbers_in(proof, MERKLIZE_INDICES), expected.indices);
+  EXPECT_EQ(part_of(proof, MERKLIZE_LEAVES), joined);
+  EXPECT_EQ(numbers_in(proof, MERKLIZE_LEAF_LENGTHS), lengths);
+}
+
 /// Takes the handle. It sends each part to a verifier's own handle, which must then be valid until any byte changes.
 inline void expect_proof(merklize_proof* made, const Proof& expected, const merklize_commitment& commitment,
-                  const merklize_options* options) {
+                         const merklize_options* options) {
   const Owned<merklize_proof> proof(made, merklize_proof_destroy);
+  expect_leaves(made, expected);
   EXPECT_EQ(part_of(made, MERKLIZE_SIBLINGS), expected.siblings);
   EXPECT_EQ(part_of(made, MERKLIZE_BATCH_PROOF), expected.batch_proof.value_or(Bytes()));
   merklize_proof* received = nullptr;
@@ -61,9 +88,9 @@ inline void expect_proof(merklize_proof* made, const Proof& expected, const merk
   const auto send = [&](u32 part, const Bytes& bytes) {
     EXPECT_OK(merklize_proof_set(received, part, bytes.data(), bytes.size()));
   };
-  for (u32 part = 0; part <= MERKLIZE_BATCH_PROOF; ++part) send(part, part_of(made, part));
+  for (u32 part = 0; part <= MERKLIZE_LEAF_LENGTHS; ++part) send(part, part_of(made, part));
   EXPECT_OK(merklize_verify_proof(&commitment, options, received, nullptr));
-  for (u32 part = 0; part <= MERKLIZE_BATCH_PROOF; ++part) {
+  for (u32 part = 0; part <= MERKLIZE_LEAF_LENGTHS; ++part) {
     send(part, part_of(made, part) + Bytes{2});
     EXPECT_EQ(merklize_verify_proof(&commitment, options, received, nullptr), MERKLIZE_INVALID_PROOF) << part;
     send(part, part_of(made, part));

@@ -50,7 +50,7 @@ typedef struct {
   uint64_t row_bytes;
 } merklize_shape;
 
-/* As a width, all ones: only the number of leaves is known. It serves to verify, and not to plan. */
+/* As a width, all ones: only the number of leaves is known. It serves to verify, and to plan under MERKLIZE_RAGGED. */
 #define MERKLIZE_ANY_LENGTH UINT64_MAX
 
 enum {
@@ -78,6 +78,14 @@ typedef struct {
   uint32_t is_bit_reversed;
   uint32_t is_column_table;
 } merklize_matrix;
+
+/* Under MERKLIZE_RAGGED, a matrix has its `rows`, a `data` that points to one of these in host memory, and zeros in
+ * its other fields. Row r is the bytes of `data` here from `offsets[r]` up to `offsets[r + 1]`. */
+typedef struct {
+  const void* data;
+  uint64_t bytes;
+  const uint64_t* offsets; /* one more than there are rows, in the same kind of memory as `data` */
+} merklize_ragged;
 
 /* On a GPU, all buffers are memory that the stream's device can reach, and a call only enqueues work on the
  * stream, unless it gives a proof. */
@@ -114,7 +122,12 @@ enum {
    */
   MERKLIZE_INTERLEAVED = 9,
   /* Stop at this layer, and seal nothing: 0 only hashes the leaves. The plan's cap is that layer, and no commitment. */
-  MERKLIZE_TOP_LAYER = 10
+  MERKLIZE_TOP_LAYER = 10,
+  /* The last row is this much shorter than the others. There is one matrix, of single bytes that lie side by side. */
+  MERKLIZE_MISSING_BYTES = 11,
+  /* 1: there is one matrix, whose rows differ in length. See `merklize_ragged`. A plan's `row_bytes` is then 0, since
+   * an opening writes paths alone. */
+  MERKLIZE_RAGGED = 12
 };
 enum { MERKLIZE_AS_GIVEN = 1, MERKLIZE_BY_DIGEST = 2 };
 
@@ -219,10 +232,11 @@ typedef struct merklize_proof merklize_proof;
 enum {
   MERKLIZE_LEAF_COUNT = 0,  /* one uint64_t */
   MERKLIZE_INDICES = 1,     /* a uint64_t for each leaf */
-  MERKLIZE_LEAVES = 2,      /* joined, and equally long */
+  MERKLIZE_LEAVES = 2,      /* joined, and equally long unless they have lengths */
   MERKLIZE_SIBLINGS = 3,    /* joined */
   MERKLIZE_PROOF_FLAGS = 4, /* a byte each, 0 or 1, under openzeppelin */
-  MERKLIZE_BATCH_PROOF = 5  /* under winterfell */
+  MERKLIZE_BATCH_PROOF = 5, /* under winterfell */
+  MERKLIZE_LEAF_LENGTHS = 6 /* a uint64_t for each leaf; merklize leaves it empty if all are equal */
 };
 
 /* Opens positions that are in host memory, and waits. */
@@ -232,6 +246,9 @@ MERKLIZE_API merklize_status merklize_prove(const merklize_plan* plan, const mer
 /* From an opening whose positions, rows and paths have been copied to the host. */
 MERKLIZE_API merklize_status merklize_prune(const merklize_plan* plan, const merklize_opening* opening,
                                             merklize_proof** proof);
+/* The same for rows that differ in length, which you have joined in `opening->rows`. Each query has a length. */
+MERKLIZE_API merklize_status merklize_prune_ragged(const merklize_plan* plan, const merklize_opening* opening,
+                                                   const uint64_t* lengths, merklize_proof** proof);
 /* With every part empty, for a verifier to set. */
 MERKLIZE_API merklize_status merklize_proof_create(merklize_proof** proof);
 /* Copies the bytes. */

@@ -41,7 +41,7 @@ merklize_status merklize_batches_create(const merklize_plan* plan, merklize_batc
     given(batches, "the place for the batches") = nullptr;
     ColumnBatches made(given(plan, "the plan").plan);
     given(state_bytes, "the place for the size") = made.state_bytes();
-    *batches = new merklize_batches{std::move(made), plan->row_order};
+    *batches = new merklize_batches{std::move(made), plan->row_form};
   });
 }
 
@@ -49,7 +49,7 @@ merklize_status merklize_batches_absorb(merklize_batches* batches, const merkliz
                                         uint64_t first_column, uint32_t matrix, merklize_buffer states,
                                         merklize_buffer nodes, merklize_place place) {
   return guarded([&] {
-    const Batch batch{to_sources(columns, 1, given(batches, "the batches").row_order)[0], first_column, matrix};
+    const Batch batch{to_sources(columns, 1, given(batches, "the batches").row_form)[0], first_column, matrix};
     at_place(place, [&](const auto& builder) {
       builder.absorb(batches->batches, batch, to_buffer(states), to_buffer(nodes));
     });
@@ -59,7 +59,7 @@ merklize_status merklize_batches_absorb(merklize_batches* batches, const merkliz
 merklize_status merklize_batches_build(const merklize_batches* batches, const merklize_matrix* shorter, size_t count,
                                        merklize_buffer nodes, merklize_place place) {
   return guarded([&] {
-    const Sources matrices = to_sources(shorter, count, given(batches, "the batches").row_order);
+    const Sources matrices = to_sources(shorter, count, given(batches, "the batches").row_form);
     at_place(place, [&](const auto& builder) { builder.build(batches->batches, matrices, to_buffer(nodes)); });
   });
 }
@@ -71,7 +71,7 @@ merklize_status merklize_hash_rows(const char* hash, const uint8_t* key, const m
                                    merklize_place place) {
   return guarded([&] {
     const HashFunction function = to_function(hash, key, or_defaults(options));
-    const Matrix matrix = to_sources(rows, 1, or_defaults(options).row_order)[0];
+    const Matrix matrix = to_sources(rows, 1, or_defaults(options).row_form)[0];
     at_place(place, [&](const auto& builder) {
       builder.hash_rows(function, matrix, to_buffer(output),
                         output_bytes == 0 ? function.digest_bytes() : output_bytes);

@@ -1,6 +1,7 @@
 #include "c/convert.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "plan/checks.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 static_assert(sizeof(merklize_scheme) == 48 && sizeof(merklize_shape) == 16 && sizeof(merklize_matrix) == 72 &&
               sizeof(merklize_place) == 16 && sizeof(merklize_buffer) == 16 && sizeof(merklize_sizes) == 72 &&
               sizeof(merklize_opening) == 72 && sizeof(merklize_commitment) == 80 && sizeof(merklize_range) == 24 &&
-              sizeof(merklize_shard) == 40);
+              sizeof(merklize_shard) == 40 && sizeof(merklize_ragged) == 24);
 static_assert(static_cast<int>(Encoding::big_endian) == MERKLIZE_BIG_ENDIAN);
 
 template <class T>
@@ -29,6 +30,37 @@ std::vector<u64> numbers_of(ByteView bytes) {
   std::vector<u64> numbers(bytes.size() / sizeof(u64));
   std::copy_n(bytes.data(), numbers.size() * sizeof(u64), reinterpret_cast<u8*>(numbers.data()));
   return numbers;
+}
+
+Matrix to_cells(const merklize_matrix& from) {
+  if (from.encoding > MERKLIZE_BIG_ENDIAN) refuse("there is no encoding ", from.encoding);
+  return {.data = from.data,
+          .rows = from.rows,
+          .columns = from.columns,
+          .row_stride = from.row_stride,
+          .column_stride = from.column_stride,
+          .tree_stride = from.tree_stride,
+          .element_bytes = from.element_bytes,
+          .layout = from.is_column_table != 0 ? Layout::column_table : Layout::strided,
+          .encoding = static_cast<Encoding>(from.encoding),
+          .is_bit_reversed = from.is_bit_reversed != 0};
+}
+
+Matrix to_ragged_rows(const merklize_matrix& from) {
+  // Any matrix of cells has an element's size, so its cells are never read as addresses.
+  if (from.columns != 0 || (from.row_stride | from.column_stride | from.tree_stride) != 0 ||
+      (from.element_bytes | from.encoding | from.rows_per_leaf | from.is_bit_reversed | from.is_column_table) != 0)
+    refuse("under MERKLIZE_RAGGED a matrix has only its rows, and the address of a merklize_ragged as its data");
+  const merklize_ragged& rows = given(static_cast<const merklize_ragged*>(from.data), "the data of a ragged matrix");
+  return Matrix::ragged({static_cast<const u8*>(rows.data), rows.bytes}, {rows.offsets, from.rows + 1});
+}
+
+/// Keeps to the views that Matrix::chunks makes, but for their row stride.
+void shorten_last_row(Matrix& matrix, u32 missing_bytes) {
+  if (matrix.layout != Layout::strided || matrix.element_bytes != 1 || matrix.column_stride != 1)
+    refuse("a matrix with a short last row has elements of one byte, and a column_stride of 1");
+  if (missing_bytes > matrix.columns) refuse("a row of ", matrix.columns, " bytes cannot lack ", missing_bytes);
+  matrix.missing_bytes = missing_bytes;
 }
 
 }  // namespace
@@ -61,40 +93,39 @@ Scheme to_scheme(const merklize_scheme* described, const merklize_options* optio
   return set.is_shard ? whole.unsealed() : whole;
 }
 
-Shape to_shape(const merklize_shape* matrices, std::size_t count) {
+Shape to_shape(const merklize_shape* matrices, std::size_t count, const merklize_options* options) {
+  const RowForm& form = or_defaults(options).row_form;
   Shape shape;
-  for (const merklize_shape& matrix : given(matrices, count, "the shape"))
-    shape.push_back({matrix.rows, matrix.row_bytes});
+  for (const merklize_shape& matrix : given(matrices, count, "the shape")) {
+    if (form.is_ragged && matrix.row_bytes != any_length)
+      refuse("the width of ragged rows is MERKLIZE_ANY_LENGTH, not ", matrix.row_bytes);
+    if (form.missing_bytes > 0 && matrix.row_bytes == any_length)
+      refuse("a short last row needs the width of the other rows");
+    shape.push_back({matrix.rows, matrix.row_bytes, form.missing_bytes});
+  }
   return shape;
 }
 
 Commitment to_commitment(const merklize_commitment* described, const merklize_options* options) {
   const merklize_commitment& trusted = given(described, "the commitment");
   const ByteView root = given(trusted.root, trusted.root_bytes, "the root");
-  return {to_scheme(&trusted.scheme, options), to_shape(trusted.shape, trusted.matrices), {root.begin(), root.end()}};
+  return {to_scheme(&trusted.scheme, options),
+          to_shape(trusted.shape, trusted.matrices, options),
+          {root.begin(), root.end()}};
 }
 
-Sources to_sources(const merklize_matrix* matrices, std::size_t count, RowOrder order) {
+Sources to_sources(const merklize_matrix* matrices, std::size_t count, RowForm form) {
   std::vector<Matrix> views;
   for (const merklize_matrix& from : given(matrices, count, "the list of sources")) {
-    if (from.encoding > MERKLIZE_BIG_ENDIAN) refuse("there is no encoding ", from.encoding);
-    const Matrix matrix{.data = from.data,
-                        .rows = from.rows,
-                        .columns = from.columns,
-                        .row_stride = from.row_stride,
-                        .column_stride = from.column_stride,
-                        .tree_stride = from.tree_stride,
-                        .element_bytes = from.element_bytes,
-                        .layout = from.is_column_table != 0 ? Layout::column_table : Layout::strided,
-                        .encoding = static_cast<Encoding>(from.encoding),
-                        .is_bit_reversed = from.is_bit_reversed != 0};
-    views.push_back(matrix.interleaved(order.stripes).rows_per_leaf(std::max(from.rows_per_leaf, 1U), order.joined));
+    Matrix matrix = form.is_ragged ? to_ragged_rows(from) : to_cells(from);
+    if (form.missing_bytes > 0) shorten_last_row(matrix, form.missing_bytes);
+    views.push_back(matrix.interleaved(form.stripes).rows_per_leaf(std::max(from.rows_per_leaf, 1U), form.joined));
   }
   return views;
 }
 
 Sources to_sources(const merklize_matrix* matrices, const merklize_plan& plan) {
-  return to_sources(matrices, matrices == nullptr ? 0 : plan.plan.shape().size(), plan.row_order);
+  return to_sources(matrices, matrices == nullptr ? 0 : plan.plan.shape().size(), plan.row_form);
 }
 
 ByteView to_host_bytes(const void* data, u64 bytes, std::string_view what) {
@@ -114,12 +145,29 @@ std::vector<u64> shifted_positions(const merklize_opening& opening) {
   return positions;
 }
 
+std::optional<std::vector<Bytes>> cut_leaves(ByteView joined, Span<const u64> lengths) {
+  std::vector<Bytes> leaves;
+  leaves.reserve(lengths.size());
+  for (const u64 length : lengths) {
+    if (length > joined.size()) return std::nullopt;
+    leaves.emplace_back(joined.begin(), joined.begin() + length);
+    joined = joined.subspan(length);
+  }
+  if (!joined.empty()) return std::nullopt;
+  return leaves;
+}
+
 merklize_proof* to_handle(const Proof& proof) {
   auto handle = std::make_unique<merklize_proof>();
-  auto& [count, indices, leaves, siblings, flags, batch] = handle->parts;
+  auto& [count, indices, leaves, siblings, flags, batch, lengths] = handle->parts;
   count = bytes_of_numbers({&proof.leaf_count, 1});
   indices = bytes_of_numbers(proof.indices);
-  for (const Bytes& leaf : proof.leaves) leaves.insert(leaves.end(), leaf.begin(), leaf.end());
+  std::vector<u64> sizes;
+  for (const Bytes& leaf : proof.leaves) {
+    leaves.insert(leaves.end(), leaf.begin(), leaf.end());
+    sizes.push_back(leaf.size());
+  }
+  if (std::ranges::adjacent_find(sizes, std::not_equal_to()) != sizes.end()) lengths = bytes_of_numbers(sizes);
   siblings = proof.siblings;
   if (proof.proof_flags) flags.assign(proof.proof_flags->begin(), proof.proof_flags->end());
   batch = proof.batch_proof.value_or(Bytes());
@@ -127,20 +175,25 @@ merklize_proof* to_handle(const Proof& proof) {
 }
 
 std::optional<Proof> to_proof(const merklize_proof& handle, const Scheme& scheme, std::string& why_not) {
-  const auto& [count, indices, leaves, siblings, flags, batch] = handle.parts;
+  const auto& [count, indices, leaves, siblings, flags, batch, lengths] = handle.parts;
   Proof proof{.format = scheme.format, .hash = scheme.hash.id, .indices = numbers_of(indices), .siblings = siblings};
   const std::size_t opened = proof.indices.size();
+  const std::vector<u64> sizes =
+      lengths.empty() && opened > 0 ? std::vector<u64>(opened, leaves.size() / opened) : numbers_of(lengths);
+  std::optional<std::vector<Bytes>> cut = cut_leaves(leaves, sizes);
   if (count.size() != sizeof(u64)) why_not = "the proof's leaf count is not one 64-bit number";
   if (indices.size() % sizeof(u64) != 0) why_not = "the proof's indices are not 64-bit numbers";
-  if (opened > 0 && leaves.size() % opened != 0) why_not = "the proof's leaves are not all equally long";
+  if (opened > 0 && !cut) {
+    why_not = lengths.empty() ? "the proof's leaves are not all equally long, and it has no lengths"
+                              : "the proof's lengths do not add up to the bytes of its leaves";
+  }
+  if (!lengths.empty() && lengths.size() != opened * sizeof(u64))
+    why_not = "the proof's lengths are not a 64-bit number for each index";
   if (std::ranges::any_of(flags, [](u8 flag) { return flag > 1; }))
     why_not = "one of the proof's flags is neither 0 nor 1";
   if (!why_not.empty()) return std::nullopt;
   proof.leaf_count = numbers_of(count)[0];
-  for (std::size_t i = 0; i < opened; ++i) {
-    const ByteView leaf = ByteView(leaves).subspan(i * (leaves.size() / opened), leaves.size() / opened);
-    proof.leaves.emplace_back(leaf.begin(), leaf.end());
-  }
+  if (cut) proof.leaves = std::move(*cut);
   if (!flags.empty()) proof.proof_flags.emplace(flags.begin(), flags.end());
   if (!batch.empty()) proof.batch_proof = batch;
   return proof;

@@ -25,7 +25,7 @@ inline merklize_matrix describe(const Matrix& matrix) {
           matrix.layout == Layout::column_table ? 1U : 0U};
 }
 
-/// The scheme must outlive it. All the sources join and interleave their rows in one way.
+/// The scheme must outlive it, if it has a key. All the sources join and interleave their rows in one way.
 struct Description {
   Description(const Scheme& rules, const Sources& matrices, const PlanOptions& plan = {})
       // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the names are literals, so they end in a zero
@@ -56,7 +56,14 @@ struct Description {
         merklize_options_set(made, MERKLIZE_JOIN_BY_COLUMN, 1);
       if (matrix.log_stripes > 0) merklize_options_set(made, MERKLIZE_INTERLEAVED, u64{1} << matrix.log_stripes);
       shape.push_back({matrix.shape().rows, matrix.shape().row_bytes});
+      if (matrix.missing_bytes > 0) merklize_options_set(made, MERKLIZE_MISSING_BYTES, matrix.missing_bytes);
       sources.push_back(describe(matrix));
+      if (matrix.layout != Layout::ragged) continue;
+      merklize_options_set(made, MERKLIZE_RAGGED, 1);
+      ragged = std::make_unique<merklize_ragged>(merklize_ragged{matrix.data, matrix.extent, matrix.offsets});
+      sources.back() = {};
+      sources.back().data = ragged.get();
+      sources.back().rows = matrix.rows;
     }
   }
 
@@ -69,6 +76,8 @@ struct Description {
   std::unique_ptr<merklize_options, decltype(&merklize_options_destroy)> options{nullptr, merklize_options_destroy};
   std::vector<merklize_shape> shape;
   std::vector<merklize_matrix> sources;
+  /// What a ragged source points to.
+  std::unique_ptr<merklize_ragged> ragged;
 };
 
 }  // namespace merklize::c

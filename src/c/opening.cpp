@@ -19,7 +19,7 @@ void open_positions(const merklize_plan* plan, const merklize_matrix* sources, m
 }
 
 u32 checked_part(u32 part) {
-  if (part > MERKLIZE_BATCH_PROOF) refuse("a proof has no part ", part);
+  if (part > MERKLIZE_LEAF_LENGTHS) refuse("a proof has no part ", part);
   return part;
 }
 
@@ -58,8 +58,23 @@ merklize_status merklize_prune(const merklize_plan* plan, const merklize_opening
   return guarded([&] {
     given(proof, "the place for the proof") = nullptr;
     const merklize_opening& shown = given(opening, "the opening");
-    *proof = to_handle(make_proof(given(plan, "the plan").plan, shifted_positions(shown),
+    if (given(plan, "the plan").row_form.is_ragged)
+      refuse("ragged rows need their lengths: call merklize_prune_ragged");
+    *proof = to_handle(make_proof(plan->plan, shifted_positions(shown),
                                   to_host_bytes(shown.rows.data, shown.rows.bytes, "the buffer of rows"),
+                                  to_host_bytes(shown.paths.data, shown.paths.bytes, "the buffer of paths")));
+  });
+}
+
+merklize_status merklize_prune_ragged(const merklize_plan* plan, const merklize_opening* opening,
+                                      const uint64_t* lengths, merklize_proof** proof) {
+  return guarded([&] {
+    given(proof, "the place for the proof") = nullptr;
+    const merklize_opening& shown = given(opening, "the opening");
+    auto leaves = cut_leaves(to_host_bytes(shown.rows.data, shown.rows.bytes, "the buffer of rows"),
+                             given(lengths, shown.count, "the list of lengths"));
+    if (!leaves) refuse("the lengths do not add up to the ", shown.rows.bytes, " bytes of the rows");
+    *proof = to_handle(make_proof(given(plan, "the plan").plan, shifted_positions(shown), std::move(*leaves),
                                   to_host_bytes(shown.paths.data, shown.paths.bytes, "the buffer of paths")));
   });
 }
@@ -92,8 +107,7 @@ merklize_status merklize_split(const merklize_scheme* scheme, uint64_t leaves, u
                                size_t capacity, size_t* count) {
   return guarded([&] {
     std::vector<merklize_range> all;
-    for (u64 part = 0;
-         const auto& share : split(to_scheme(scheme, nullptr), leaves, parts)) {
+    for (u64 part = 0; const auto& share : split(to_scheme(scheme, nullptr), leaves, parts)) {
       for (const LeafRange& range : share) all.push_back({range.first, range.count, part});
       ++part;
     }

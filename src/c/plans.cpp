@@ -44,10 +44,16 @@ merklize_status merklize_options_set(merklize_options* options, uint32_t option,
                                                                                        : LeafOrder::by_digest;
         break;
       case MERKLIZE_INTERLEAVED:
-        set.row_order.stripes = u64{1} << Matrix{}.interleaved(value).log_stripes;
+        set.row_form.stripes = u64{1} << Matrix{}.interleaved(value).log_stripes;
         break;
       case MERKLIZE_JOIN_BY_COLUMN:
-        set.row_order.joined = within(0, 1) == 1 ? Joined::by_column : Joined::by_row;
+        set.row_form.joined = within(0, 1) == 1 ? Joined::by_column : Joined::by_row;
+        break;
+      case MERKLIZE_MISSING_BYTES:
+        set.row_form.missing_bytes = within(0, max_leaf_bytes);
+        break;
+      case MERKLIZE_RAGGED:
+        set.row_form.is_ragged = within(0, 1) == 1;
         break;
       case MERKLIZE_SHARD:
         set.is_shard = within(0, 1) == 1;
@@ -63,7 +69,7 @@ void merklize_options_destroy(merklize_options* options) { delete options; }
 merklize_status merklize_plan_create(const merklize_scheme* scheme, const merklize_shape* shape, size_t matrices,
                                      uint32_t dropped_layers, uint64_t trees, merklize_plan** plan,
                                      merklize_sizes* sizes) {
-  const merklize_options options{.plan = {dropped_layers, std::max<u64>(trees, 1)}, .mask = {}, .row_order = {}};
+  const merklize_options options{.plan = {dropped_layers, std::max<u64>(trees, 1)}, .mask = {}, .row_form = {}};
   return merklize_plan_create_with(scheme, &options, shape, matrices, plan, sizes);
 }
 
@@ -73,8 +79,9 @@ merklize_status merklize_plan_create_with(const merklize_scheme* scheme, const m
   return guarded([&] {
     given(plan, "the place for the plan") = nullptr;
     const merklize_options& set = or_defaults(options);
-    Plan made(to_scheme(scheme, options), to_shape(shape, matrices), set.plan);
-    if (made.row_bytes() == any_length) refuse("a plan needs the size of the rows");
+    Plan made(to_scheme(scheme, options), to_shape(shape, matrices, options), set.plan);
+    const bool is_ragged = set.row_form.is_ragged;
+    if (made.row_bytes() == any_length && !is_ragged) refuse("a plan needs the size of the rows, or MERKLIZE_RAGGED");
     given(sizes, "the place for the sizes") = {.leaves = made.leaves(),
                                                .digest_bytes = made.digest_bytes(),
                                                .node_bytes = made.node_bytes(),
@@ -82,9 +89,9 @@ merklize_status merklize_plan_create_with(const merklize_scheme* scheme, const m
                                                .cap_offset = made.tree_bytes() - made.cap_bytes(),
                                                .cap_bytes = made.cap_bytes(),
                                                .tree_bytes = made.tree_bytes(),
-                                               .row_bytes = made.row_bytes(),
+                                               .row_bytes = is_ragged ? 0 : made.row_bytes(),
                                                .path_bytes = made.path_bytes()};
-    *plan = new merklize_plan{std::move(made), set.row_order};
+    *plan = new merklize_plan{std::move(made), set.row_form};
   });
 }
 
