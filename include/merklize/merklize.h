@@ -116,7 +116,7 @@ enum {
   MERKLIZE_LEAF_ORDER = 6,
   /* 1: the several rows of a leaf are taken column by column. */
   MERKLIZE_JOIN_BY_COLUMN = 7,
-  /* 1: the plan is for one shard of a tree, with no seal and no cap. */
+  /* 1: the plan or stream is for one shard of a tree, with no seal and no cap. */
   MERKLIZE_SHARD = 8,
   /* Each matrix is this many stripes of rows, which give a row in turn: row q * n + j is stored row q + j * rows / n.
    */
@@ -281,6 +281,54 @@ typedef struct {
  * opened. */
 MERKLIZE_API merklize_status merklize_merge(const merklize_plan* plan, const merklize_shard* shards, size_t count,
                                             merklize_buffer root, merklize_proof** proof);
+
+/* ---- Streams of input in host memory, as merklize/stream.hpp describes. Every call waits. */
+
+/* A CPU or a GPU that keeps its buffers for reuse. Calls on one device and on its streams must not overlap. */
+typedef struct merklize_device merklize_device;
+
+/* At most `threads` hash, or feed the GPU; 0 is as many as help. */
+MERKLIZE_API merklize_status merklize_device_create_cpu(uint32_t threads, merklize_device** device);
+MERKLIZE_API merklize_status merklize_device_create_gpu(int32_t ordinal, uint32_t threads, merklize_device** device);
+/* Its buffers stay until its last stream is destroyed too. */
+MERKLIZE_API void merklize_device_destroy(merklize_device* device);
+
+/* Bytes that merklize reads for itself, on threads of its own, and only during the call that is given this. */
+typedef struct {
+  /* Fills `into` from `offset`, sets `*count`, and gives 0. Any other result fails the call. It must not unwind. */
+  int (*read)(void* context, uint64_t offset, merklize_buffer into, uint64_t* count);
+  void* context;
+  /* With a size, reads come several at once and in any order, and must fill `into`. With MERKLIZE_ANY_LENGTH they
+   * come one at a time and in order, until one falls short. */
+  uint64_t bytes;
+} merklize_input;
+
+/* Fills all of `output` with the hash of `input` as one message. Only an extendable hash gives other than a digest. */
+MERKLIZE_API merklize_status merklize_hash_message(const char* hash, const uint8_t* key,
+                                                   const merklize_options* options, merklize_device* device,
+                                                   const merklize_input* input, merklize_buffer output);
+
+/* A stream ends when any call that adds to it or finishes it fails, so that no leaf is silently left out. */
+typedef struct merklize_stream merklize_stream;
+
+/* Bytes are cut into leaves of `leaf_bytes`, or 1024 if that is 0. It collects the proof of `count` positions. */
+MERKLIZE_API merklize_status merklize_stream_create(const merklize_scheme* scheme, const merklize_options* options,
+                                                    merklize_device* device, uint64_t leaf_bytes,
+                                                    const uint64_t* positions, uint64_t count,
+                                                    merklize_stream** stream);
+/* These two add bytes, which need not end where a leaf does. */
+MERKLIZE_API merklize_status merklize_stream_write(merklize_stream* stream, const void* data, uint64_t bytes);
+MERKLIZE_API merklize_status merklize_stream_write_input(merklize_stream* stream, const merklize_input* input);
+/* Adds one leaf of any length. A stream takes leaves or bytes, not both. */
+MERKLIZE_API merklize_status merklize_stream_add_leaf(merklize_stream* stream, const void* leaf, uint64_t bytes);
+/* The leaves so far, whose width is MERKLIZE_ANY_LENGTH if they differ, and how short a last chunk falls. */
+MERKLIZE_API merklize_status merklize_stream_shape(const merklize_stream* stream, merklize_shape* shape,
+                                                   uint64_t* missing_bytes);
+/* Ends the stream, and lends its root or cap until it is destroyed. `proof` may be null, and gets null if the stream
+ * has no positions. */
+MERKLIZE_API merklize_status merklize_stream_finish(merklize_stream* stream, const uint8_t** root, uint64_t* root_bytes,
+                                                    uint64_t* leaves, merklize_proof** proof);
+MERKLIZE_API void merklize_stream_destroy(merklize_stream* stream);
 
 /* ---- Verifying, in host memory and with no GPU */
 

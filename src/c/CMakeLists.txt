@@ -1,4 +1,5 @@
-add_library(merklize_c SHARED building.cpp convert.cpp digests.cpp opening.cpp plans.cpp status.cpp verifying.cpp)
+add_library(merklize_c SHARED building.cpp convert.cpp digests.cpp opening.cpp plans.cpp status.cpp streams.cpp
+                              verifying.cpp)
 add_library(merklize::c ALIAS merklize_c)
 merklize_configure(merklize_c)
 set_target_properties(merklize_c PROPERTIES OUTPUT_NAME merklize EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0

@@ -12,7 +12,7 @@ namespace {
 static_assert(sizeof(merklize_scheme) == 48 && sizeof(merklize_shape) == 16 && sizeof(merklize_matrix) == 72 &&
               sizeof(merklize_place) == 16 && sizeof(merklize_buffer) == 16 && sizeof(merklize_sizes) == 72 &&
               sizeof(merklize_opening) == 72 && sizeof(merklize_commitment) == 80 && sizeof(merklize_range) == 24 &&
-              sizeof(merklize_shard) == 40 && sizeof(merklize_ragged) == 24);
+              sizeof(merklize_shard) == 40 && sizeof(merklize_ragged) == 24 && sizeof(merklize_input) == 24);
 static_assert(static_cast<int>(Encoding::big_endian) == MERKLIZE_BIG_ENDIAN);
 
 template <class T>

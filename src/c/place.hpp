@@ -5,6 +5,7 @@
 #include "merklize/merklize.h"
 #ifdef MERKLIZE_HAS_GPU
 #include "merklize/gpu.hpp"
+#include "merklize/gpu_device.hpp"
 #endif
 
 namespace merklize::c {
@@ -22,6 +23,7 @@ struct OnCpu {
                             u64 tree) const {
     return cpu::prove(plan, sources, nodes, positions, tree, options);
   }
+  static Device device(int /*ordinal*/, unsigned threads) { return cpu::device({.threads = threads}); }
   static void load_kernels(const Plan& /*plan*/) {}
   static void release_kept_memory() {}
 };
@@ -40,6 +42,7 @@ struct OnGpu {
                             u64 tree) const {
     return gpu::prove(plan, sources, nodes, positions, stream, tree);
   }
+  static Device device(int ordinal, unsigned threads) { return gpu::device(ordinal, threads); }
   static void load_kernels(const Plan& plan) { gpu::load_kernels(plan); }
   static void release_kept_memory() { gpu::release_kept_memory(); }
 };
