@@ -79,7 +79,8 @@ Plan Case::plan() const {
     const Matrix& view = source.view;
     shape.push_back(
         {view.rows >> view.log_rows_per_leaf,
-         view.layout == Layout::ragged ? any_length : view.columns * view.element_bytes << view.log_rows_per_leaf});
+         view.layout == Layout::ragged ? any_length : view.columns * view.element_bytes << view.log_rows_per_leaf,
+         view.missing_bytes});
   }
   return {scheme, shape, options};
 }

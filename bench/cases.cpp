@@ -159,6 +159,20 @@ void add_interfaces(Cases& cases, unsigned small, unsigned large) {
   }
 }
 
+/// Plans that C describes by options of their own.
+void add_optional_plans(Cases& cases, unsigned log_rows) {
+  const Scheme plain = Scheme::plain(Hash::blake3);
+  const std::string size = concat("/2^", log_rows, "x256");
+  Matrix chunks = rows_of(two_to(log_rows), 256, 1);
+  chunks.missing_bytes = 99;
+  for (const Case& task :
+       {make_case(plain, "short-last-row" + size, {chunks}),
+        ragged_case(plain, concat("ragged/2^", log_rows, "x20..420"), two_to(log_rows), 20, 420),
+        make_case(plain, "top-layer-4" + size, {rows_of(two_to(log_rows), 256)}, {.top_layer = 4})}) {
+    cases.insert(cases.end(), {task, through(Interface::c, task)});
+  }
+}
+
 std::vector<Hash> byte_hashes() {
   std::vector<Hash> hashes;
   for (const HashInfo& hash : all_hashes) {
@@ -247,8 +261,7 @@ std::vector<Case> cpu_cases() {
   const Scheme plain = Scheme::plain(Hash::blake3);
   cases.insert(
       cases.end(),
-      {rows(Hash::blake3, 12, 10532), columns(Hash::blake3, 12, 10532),
-       ragged_case(plain, "ragged/2^18x20..420", two_to(18), 20, 420), dropping(columns(Hash::blake3, 18, 256), 10),
+      {rows(Hash::blake3, 12, 10532), columns(Hash::blake3, 12, 10532), dropping(columns(Hash::blake3, 18, 256), 10),
        dropping(make_case(plain, "layout/reversed-columns/2^18", {columns_of(two_to(18), 256).bit_reversed()}), 10),
        make_case(Scheme::winterfell(Hash::blake3, 64), "winterfell/4-partitions/2^18x256",
                  {columns_of(two_to(18), 256, 8).encoded_as(Encoding::goldilocks_montgomery)}),
@@ -258,6 +271,7 @@ std::vector<Case> cpu_cases() {
        {Hash::poseidon2_babybear, Hash::poseidon2_koalabear, Hash::poseidon2_sp1, Hash::poseidon2_risc0})
     cases.insert(cases.end(), {rows(hash, 16, 256), columns(hash, 16, 256)});
   add_interfaces(cases, 10, 18);
+  for (const unsigned log_rows : {10, 18}) add_optional_plans(cases, log_rows);
   return cases;
 }
 

@@ -10,6 +10,7 @@
 #include "merklize/verify.hpp"
 #include "support/message.hpp"
 #include "through_c.hpp"
+#include "twins.hpp"
 #include "work.hpp"
 
 namespace merklize::bench {
@@ -68,6 +69,11 @@ std::string run_on_cpu(const Run& run) {
         once_ms([&] { cpu::build(plan, host.sources, expected, scratch, {1, cpu::Vectors::portable}); });
     if (nodes != expected) throw std::runtime_error(task.name + ": the vector widths disagree");
     run.report({task.name, ms, baseline, floor_ms / ms, work.blocks + work.pairs});
+  }
+  if (!run.seed) {
+    time_proofs(run);
+    time_streams(run);
+    time_digests(run);
   }
   return concat("CPU, ", cpu::available_threads(), " threads, ", cpu::name(cpu::widest_vectors()));
 }

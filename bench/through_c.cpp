@@ -3,22 +3,22 @@
 #include <stdexcept>
 
 namespace merklize::bench {
-namespace {
 
 void require_ok(merklize_status status) {
   if (status != MERKLIZE_OK) throw std::runtime_error(merklize_message());
 }
 
-}  // namespace
-
-ThroughC::ThroughC(const Case& task, const Sources& sources, merklize_place place)
-    : described_(task.scheme, sources, task.options), place_(place) {
-  for (const Batch& batch : task.cut(sources[0])) batches_.emplace_back(c::describe(batch.columns), batch.first_column);
+CPlan plan_through_c(const c::Description& described) {
   merklize_plan* plan = nullptr;
   merklize_sizes sizes{};
-  require_ok(merklize_plan_create_with(&described_.scheme, described_.options.get(), described_.shape.data(),
-                                       described_.shape.size(), &plan, &sizes));
-  plan_.reset(plan);
+  require_ok(merklize_plan_create_with(&described.scheme, described.options.get(), described.shape.data(),
+                                       described.shape.size(), &plan, &sizes));
+  return {{plan, merklize_plan_destroy}, sizes};
+}
+
+ThroughC::ThroughC(const Case& task, const Sources& sources, merklize_place place)
+    : described_(task.scheme, sources, task.options), plan_(plan_through_c(described_).handle), place_(place) {
+  for (const Batch& batch : task.cut(sources[0])) batches_.emplace_back(c::describe(batch.columns), batch.first_column);
 }
 
 void ThroughC::build(Buffer nodes, Buffer room) const {
@@ -29,7 +29,7 @@ void ThroughC::build(Buffer nodes, Buffer room) const {
   merklize_batches* made = nullptr;
   u64 state_bytes = 0;
   require_ok(merklize_batches_create(plan_.get(), &made, &state_bytes));
-  const std::unique_ptr<merklize_batches, decltype(&merklize_batches_destroy)> owner(made, merklize_batches_destroy);
+  const Owned<merklize_batches> owner(made, merklize_batches_destroy);
   for (const auto& [columns, first] : batches_)
     require_ok(merklize_batches_absorb(made, &columns, first, 0, c::describe(room), c::describe(nodes), place_));
   require_ok(merklize_batches_build(made, nullptr, 0, c::describe(nodes), place_));

@@ -8,6 +8,19 @@
 
 namespace merklize::bench {
 
+template <class Handle>
+using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
+
+/// Throws with the thread's message.
+void require_ok(merklize_status status);
+
+struct CPlan {
+  Owned<merklize_plan> handle;
+  merklize_sizes sizes;
+};
+
+CPlan plan_through_c(const c::Description& described);
+
 /// Each call throws if it fails. The plan is made beforehand, as it is for C++.
 class ThroughC {
  public:
@@ -19,7 +32,7 @@ class ThroughC {
 
  private:
   c::Description described_;
-  std::unique_ptr<merklize_plan, decltype(&merklize_plan_destroy)> plan_{nullptr, merklize_plan_destroy};
+  Owned<merklize_plan> plan_;
   std::vector<std::pair<merklize_matrix, u64>> batches_;
   merklize_place place_;
 };
