@@ -71,9 +71,9 @@ std::string run_on_cpu(const Run& run) {
     run.report({task.name, ms, baseline, floor_ms / ms, work.blocks + work.pairs});
   }
   if (!run.seed) {
-    time_proofs(run);
-    time_streams(run);
-    time_digests(run);
+    time_proof_twins(run);
+    time_stream_twins(run);
+    time_digest_twins(run);
   }
   return concat("CPU, ", cpu::available_threads(), " threads, ", cpu::name(cpu::widest_vectors()));
 }

@@ -55,7 +55,7 @@ void time_transcript(const Run& run, const Scheme& scheme, std::string_view what
 
 }  // namespace
 
-void time_digests(const Run& run) {
+void time_digest_twins(const Run& run) {
   const Scheme sp1 = Scheme::plonky3(Hash::poseidon2_sp1);
   time_leaves_and_a_node(run, Scheme::plain());
   time_leaves_and_a_node(run, sp1);

@@ -178,7 +178,7 @@ void time_shards(const Run& run, const Case& task, unsigned parts) {
 
 }  // namespace
 
-void time_proofs(const Run& run) {
+void time_proof_twins(const Run& run) {
   for (const auto& [log_rows, queries] : {std::pair{10U, 16U}, {18, 4096}}) {
     const u64 count = two_to(log_rows);
     const Case even = make_case(Scheme::plonky3(), concat("rows/2^", log_rows, "x256"), {rows_of(count, 256)});

@@ -107,7 +107,7 @@ void time_streams_of(const Run& run, unsigned log_leaves) {
 
 }  // namespace
 
-void time_streams(const Run& run) {
+void time_stream_twins(const Run& run) {
   for (const unsigned log_leaves : {10, 18}) time_streams_of(run, log_leaves);
 }
 

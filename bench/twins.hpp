@@ -24,8 +24,8 @@ class Twins {
 };
 
 /// Pruned proofs and shards.
-void time_proofs(const Run& run);
-void time_streams(const Run& run);
-void time_digests(const Run& run);
+void time_proof_twins(const Run& run);
+void time_stream_twins(const Run& run);
+void time_digest_twins(const Run& run);
 
 }  // namespace merklize::bench
