@@ -111,10 +111,12 @@ class Integers : public IntegerConstants<Set> {
     return alone[0];
   }
 
-  /// A CPU cannot see far enough ahead to overlap whole S-boxes, so eight at a time take each product together.
+  /// A CPU cannot see far enough ahead to overlap whole S-boxes, so several take each product together: eight, or the
+  /// four that fit the registers of AVX2.
   template <unsigned Size>
   MERKLIZE_INLINE static void box_each(Array<Value, Size>& values) {
-    constexpr unsigned batch = Size % 8 == 0 ? 8 : Size;
+    constexpr unsigned most = sizeof(Word) == 32 ? 4 : 8;
+    constexpr unsigned batch = Size % most == 0 ? most : Size;
     MERKLIZE_UNROLL
     for (unsigned first = 0; first < Size; first += batch) {
       Array<decltype(as_factor(values[0])), batch> odd_power;
