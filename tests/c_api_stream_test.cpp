@@ -113,10 +113,14 @@ TEST_P(CApiStreams, MakeShardsThatMerge) {
   const Description whole(Scheme::counted(), Matrix::chunks(bytes, 10));
   const Description part(Scheme::counted(), {});
   ASSERT_OK(merklize_options_set(part.options.get(), MERKLIZE_SHARD, 1));
-  const auto shard_of = [&](ByteView own) {
-    const auto stream = start(part, 10, {2});
+  const auto stream_of = [&](ByteView own, u64 missing_bytes) {
+    EXPECT_OK(merklize_options_set(part.options.get(), MERKLIZE_MISSING_BYTES, missing_bytes));
+    auto stream = start(part, 10, {2});
     EXPECT_OK(merklize_stream_write(stream.get(), own.data(), own.size()));
-    return finish_stream(stream.get());
+    return stream;
+  };
+  const auto shard_of = [&](ByteView own, u64 missing_bytes = 0) {
+    return finish_stream(stream_of(own, missing_bytes).get());
   };
   const auto merged = [&](const Finished& last, Bytes& root, merklize_proof** proof) {
     const Finished first = shard_of(ByteView(bytes).first(80));
@@ -126,11 +130,16 @@ TEST_P(CApiStreams, MakeShardsThatMerge) {
   };
   Bytes root(32);
   merklize_proof* proof = nullptr;
-  ASSERT_OK(merged(shard_of(ByteView(bytes).last(27)), root, &proof));
+  ASSERT_OK(merged(shard_of(ByteView(bytes).last(27), 3), root, &proof));
   const cpu::Tree tree(Scheme::counted(), Matrix::chunks(bytes, 10));
   EXPECT_EQ(root, tree.commitment().root);
   expect_proof(proof, tree.open({2, 10}), whole.commitment(root), whole.options.get());
   EXPECT_BAD(merged(shard_of(ByteView(bytes).last(30)), root, &proof), "leaf 10 has 10 bytes in its shard's opening");
+
+  const u8* top = nullptr;
+  u64 size = 0;
+  EXPECT_BAD(merklize_stream_finish(stream_of(ByteView(bytes).first(79), 0).get(), &top, &size, &size, nullptr),
+             "the shard's last leaf lacks 1 bytes, but MERKLIZE_MISSING_BYTES is 0");
 }
 
 TEST_P(CApiStreams, HashOneMessage) {

@@ -136,6 +136,13 @@ TEST_P(Batches, AShortOutputBufferIsRefused) {
   EXPECT_REFUSED(backend().hash_rows(Hash::blake3, rows, backend().poisoned(191), 64), "192 bytes are needed");
 }
 
+TEST_P(Batches, ALastRowCannotLackMoreThanItsLength) {
+  const Bytes bytes(16);
+  Matrix rows = Matrix::chunks(bytes, 8);
+  rows.missing_bytes = 9;
+  EXPECT_REFUSED(backend().hash_rows(Hash::blake3, rows, backend().poisoned(64), 32), "a row of 8 bytes cannot lack 9");
+}
+
 TEST_P(Batches, WholeMessagesAcrossPieces) {
   Device device = backend().device();
   const u64 piece = device.piece_bytes();

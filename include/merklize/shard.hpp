@@ -44,7 +44,7 @@ std::vector<std::vector<LeafRange>> split(const Scheme& scheme, u64 leaves, unsi
 /// Joins shards, in any order, into the commitment that one builder would give, and their openings into one proof.
 /// Throws on a gap, an overlap, other rules, or a shard that is misaligned, cut short or reaches above the cap.
 Committed merge(const Scheme& scheme, u64 leaves, Span<const Shard> shards);
-/// The same for a scheme whose verifier needs the whole tree's shape.
+/// The same for a scheme whose verifier needs the whole tree's shape. It also throws if an opened leaf does not fit it.
 Committed merge(const Scheme& scheme, const Shape& shape, Span<const Shard> shards);
 
 }  // namespace merklize

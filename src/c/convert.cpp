@@ -59,7 +59,6 @@ Matrix to_ragged_rows(const merklize_matrix& from) {
 void shorten_last_row(Matrix& matrix, u32 missing_bytes) {
   if (matrix.layout != Layout::strided || matrix.element_bytes != 1 || matrix.column_stride != 1)
     refuse("a matrix with a short last row has elements of one byte, and a column_stride of 1");
-  if (missing_bytes > matrix.columns) refuse("a row of ", matrix.columns, " bytes cannot lack ", missing_bytes);
   matrix.missing_bytes = missing_bytes;
 }
 

@@ -19,6 +19,8 @@ struct merklize_device {
 struct merklize_stream {
   std::shared_ptr<Device> device;
   Stream stream;
+  /// For a shard: how short its last leaf was said to fall. `merklize_merge` could not see that in a digest.
+  std::optional<u32> stated_missing_bytes;
   Bytes root;
 };
 // NOLINTEND(readability-identifier-naming)
@@ -86,7 +88,11 @@ merklize_status merklize_stream_create(const merklize_scheme* scheme, const merk
     const Span<const u64> asked = given(positions, count, "the list of positions");
     StreamOptions set{.positions = {asked.begin(), asked.end()}};
     if (leaf_bytes > 0) set.leaf_bytes = leaf_bytes;
-    *stream = new merklize_stream{shared, Stream(to_scheme(scheme, options), *shared, std::move(set)), {}};
+    const merklize_options& stated = or_defaults(options);
+    *stream = new merklize_stream{shared,
+                                  Stream(to_scheme(scheme, options), *shared, std::move(set)),
+                                  stated.is_shard ? std::optional(stated.row_form.missing_bytes) : std::nullopt,
+                                  {}};
   });
 }
 
@@ -114,6 +120,10 @@ merklize_status merklize_stream_finish(merklize_stream* stream, const uint8_t** 
                                        uint64_t* leaves, merklize_proof** proof) {
   if (proof != nullptr) *proof = nullptr;
   return changed(stream, [&](Stream& open) {
+    if (const u64 missing = open.shape().missing_bytes; missing != stream->stated_missing_bytes.value_or(missing)) {
+      refuse("the shard's last leaf lacks ", missing, " bytes, but MERKLIZE_MISSING_BYTES is ",
+             *stream->stated_missing_bytes, ". Only a tree's last shard may end short");
+    }
     Committed done = open.finish();
     stream->root = std::move(done.commitment.root);
     given(root, "the place for the root") = stream->root.data();

@@ -13,6 +13,8 @@ void check_irregular(const Matrix& matrix) {
     refuse("rows of differing lengths are bytes, and cannot be reordered or joined");
   }
   if (matrix.layout == Layout::column_table) refuse("a column table cannot have a short last row");
+  if (matrix.missing_bytes > matrix.columns)
+    refuse("a row of ", matrix.columns, " bytes cannot lack ", matrix.missing_bytes);
   if (matrix.layout == Layout::ragged && matrix.offsets == nullptr) refuse("ragged rows need their offsets");
   if (matrix.layout == Layout::ragged && matrix.extent == any_length) refuse("ragged rows need their extent");
 }
