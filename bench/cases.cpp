@@ -266,6 +266,8 @@ std::vector<Case> cpu_cases() {
        make_case(Scheme::winterfell(Hash::blake3, 64), "winterfell/4-partitions/2^18x256",
                  {columns_of(two_to(18), 256, 8).encoded_as(Encoding::goldilocks_montgomery)}),
        make_case(Scheme::rfc6962(), "rfc6962/2^18x256", {rows_of(two_to(18), 256)}),
+       ragged_case(Scheme::rfc6962(), "rfc6962/ragged/2^18x20..420", two_to(18), 20, 420),
+       ragged_case(plain, "ragged/2^15x20..3500", two_to(15), 20, 3500), rows(Hash::blake3, 18, 220),
        on_integers(rows(Hash::sha256, 18, 256))});
   for (const Hash hash :
        {Hash::poseidon2_babybear, Hash::poseidon2_koalabear, Hash::poseidon2_sp1, Hash::poseidon2_risc0})

@@ -11,8 +11,8 @@ target_include_directories(merklize_verify PUBLIC $<BUILD_INTERFACE:${PROJECT_SO
 
 find_package(Threads REQUIRED)
 merklize_add_library(cpu
-  cpu/agreement.cpp cpu/build.cpp cpu/engine.cpp cpu/lane_hasher.cpp cpu/open.cpp cpu/panel.cpp cpu/row_order.cpp
-  cpu/sorting.cpp cpu/tile.cpp cpu/tree.cpp
+  cpu/agreement.cpp cpu/build.cpp cpu/engine.cpp cpu/lane_hasher.cpp cpu/open.cpp cpu/panel.cpp cpu/ragged.cpp
+  cpu/row_order.cpp cpu/sorting.cpp cpu/tile.cpp cpu/tree.cpp
   plan/batches.cpp plan/blueprint.cpp plan/checks.cpp plan/feed.cpp plan/host_rows.cpp plan/make_proof.cpp
   plan/matrix.cpp plan/plan.cpp plan/segment.cpp
   stream/build_shard.cpp stream/device.cpp stream/hash_message.cpp stream/input.cpp stream/pieces.cpp stream/stream.cpp

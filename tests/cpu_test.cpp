@@ -65,6 +65,25 @@ TEST_F(CpuTrees, StripesAndRaggedRowsOverSeveralTasks) {
   expect_root({Scheme::counted(), {ragged_rows(random_, 20, 3000)}});
 }
 
+// Every length of three blocks meets every other in a vector, on both sides of the padding's and a chunk's edges.
+TEST_F(CpuTrees, RaggedRowsOfNeighbouringLengthsShareLanes) {
+  std::vector<Scheme> schemes = {Scheme::rfc6962(), Scheme::openzeppelin(LeafOrder::as_given)};
+  for (const HashInfo& hash : all_hashes) {
+    if (hash.binds_length && hash.digest_bytes == 32) schemes.push_back(Scheme::plain(hash.hash));
+  }
+  schemes.push_back(Scheme::rfc6962());
+  schemes.back().hash.arithmetic = Arithmetic::integers;
+  for (const Scheme& scheme : schemes) {
+    expect_root({scheme, {ragged_rows(random_, 3000, 510)}});
+    expect_root({scheme, {ragged_rows(random_, 600, 3200)}});
+  }
+}
+
+TEST_F(CpuTrees, RaggedRowsOfMoreClassesThanBinsAndOfManyChunks) {
+  expect_root({Scheme::counted(), {ragged_rows(random_, 40, 200'000)}});
+  expect_root({Scheme::rfc6962(), {ragged_rows(random_, 40, 20'000)}});
+}
+
 TEST_F(CpuTrees, RowsAroundTheLongestThatAPanelTakes) {
   const auto is_words = [](const Matrix& view) { return view.element_bytes == 4; };
   for (const u64 bytes : {262'136, 262'140})

@@ -16,7 +16,7 @@ std::vector<u32> some_words(u64 count) {
   return words;
 }
 
-/// The tree has one matrix, under `plonky3`.
+/// The tree has one matrix, and a power of two of rows.
 void compare(const cpu::Tree& tree, std::string_view layout) {
   const Scheme& scheme = tree.plan().scheme();
   const HostHasher host(scheme);
@@ -30,12 +30,22 @@ void compare(const cpu::Tree& tree, std::string_view layout) {
       if (to_digest(got) == expected && host.are_digests(got)) continue;
       throw std::logic_error(concat(
           scheme.hash.info().name, ": for ", layer == 0 ? "leaf " : concat("layer ", layer, ", node "), index, " of ",
-          nodes.geometry.leaves, " ", layout, " rows of ", tree.plan().row_bytes(), " bytes, the device gives ",
-          to_hex(got),
+          nodes.geometry.leaves, " ", layout, " rows of ", tree.leaf(layer == 0 ? index : 0).size(),
+          " bytes, the device gives ", to_hex(got),
           to_digest(got) == expected ? ", which is_canonical rejects"
                                      : concat(" and the verifier ", to_hex(ByteView(expected).first(got.size())))));
     }
   }
+}
+
+/// Of every length up to three blocks, several times.
+void compare_ragged(const HashFunction& function, Device& device) {
+  const u64 lengths = 3 * function.info().block_bytes + 1;
+  std::vector<u64> offsets = {0};
+  for (u64 row = 0; row < 2048; ++row) offsets.push_back(offsets.back() + row % lengths);
+  const std::vector<u32> cells = some_words(detail::ceil_div(offsets.back(), sizeof(u32)));
+  const ByteView bytes(reinterpret_cast<const u8*>(cells.data()), offsets.back());
+  compare(cpu::Tree(Scheme::plain(function), Matrix::ragged(bytes, offsets), device), "ragged");
 }
 
 }  // namespace
@@ -62,6 +72,7 @@ void check_agreement(const HashFunction& function, Device& device) {
   check(32, 600);
   check(4, 5000);
   check(u64{1} << 18, 2);
+  if (hash.binds_length && hash.element_bytes == 1) compare_ragged(function, device);
 }
 
 }  // namespace merklize

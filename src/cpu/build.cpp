@@ -23,8 +23,10 @@ using detail::ceil_div;
 constexpr u64 task_bytes = u64{256} << 10;
 constexpr u64 max_task_nodes = 2048;
 
-// Ragged rows fill lanes only with rows of their own length, so their tasks are larger.
+// Ragged rows fill lanes only with rows of about their own length, so their tasks are larger, unless they are so long
+// that few would be alike.
 constexpr u64 max_ragged_task_rows = 16384;
+constexpr u64 long_ragged_row_bytes = u64{32} << 10;
 // A layer is not cut into fewer tasks than this for their sake, or that of `rows_in_a_run`.
 constexpr u64 least_tasks = 16;
 
@@ -39,7 +41,11 @@ u64 sparing_threads(u64 wanted, u64 items) { return std::min(wanted, std::bit_fl
 /// For a layer of `count` messages, of which `bytes` are hashed.
 u64 rows_per_task(const LayerRows& rows, u64 count, u64 bytes) {
   const detail::Segment& segment = widest_segment(rows.feed, rows.layer);
-  if (segment.layout == Layout::ragged) return std::max(max_task_nodes, sparing_threads(max_ragged_task_rows, count));
+  if (segment.layout == Layout::ragged && segment.leaves > 0) {
+    const u64 mean_bytes = (segment.offsets[segment.leaves] - segment.offsets[0]) / segment.leaves;
+    if (mean_bytes >= long_ragged_row_bytes) return task_width(mean_bytes);
+    return std::max(max_task_nodes, sparing_threads(max_ragged_task_rows, count));
+  }
   if (rows.are_lines) return task_width(bytes);
   return std::max(task_width(bytes), sparing_threads(rows_in_a_run << std::min<u8>(segment.log_stripes, 7), count));
 }

@@ -16,23 +16,12 @@ using detail::Chain;
 using detail::LaneJob;
 using detail::max_lanes;
 
-namespace {
-
-/// The starts of rows that lie anywhere.
-void prefetch_rows(const detail::Segment& segment, u64 tree, Span<const u64> indices) {
-  for (const u64 index : indices) {
-    const detail::Run row = locate_run(segment, tree, index);
-    detail::prefetch(segment.data, row.offset, std::min(row.bytes + detail::cache_line_bytes - 1, 512U));
-  }
-}
-
-}  // namespace
-
 LayerRows::LayerRows(const Feed& rows, unsigned of_layer, u32 skipped_bytes, u32 bytes)
     : feed(rows), layer(of_layer), skipped(skipped_bytes) {
   if (feed.message(layer).segments == 0) return;
-  are_lines = skipped == 0 && feed.form(layer) <= detail::Form::loose_rows;
-  if (!are_lines) panels = Panels::of(feed, layer, skipped, bytes);
+  if (skipped > 0 || feed.form(layer) > detail::Form::loose_rows) panels = Panels::of(feed, layer, skipped, bytes);
+  are_lines = !panels && skipped == 0 && feed.message(layer).segments == 1 &&
+              feed.first_segment(layer).form <= detail::Form::loose_rows;
 }
 
 template <class Work>
@@ -56,7 +45,7 @@ void LaneHasher::read_rows(const LayerRows& rows, u64 tree, Span<const u64> indi
   if (rows.panels) return read_panels(*rows.panels, tree, indices, work);
   const detail::Segment& segment = rows.feed.first_segment(rows.layer);
   for (u64 done = 0; done < indices.size();) {
-    LaneJob job;
+    LaneJob job{};
     // Lanes go in step, so a job ends where the length changes.
     for (; job.lanes < table_.lanes && done + job.lanes < indices.size(); ++job.lanes) {
       const detail::Run row = locate_run(segment, tree, detail::lifted_row(indices[done + job.lanes], segment.lift));
@@ -74,13 +63,8 @@ void LaneHasher::read_rows(const LayerRows& rows, u64 tree, Span<const u64> indi
       job.bytes = stager->reader(0).length() - rows.skipped;
     }
     if (job.lanes < table_.lanes) fill_lanes(job.from, job.lanes);
-    const u64 next = done + job.lanes;
-    if (segment.layout == Layout::ragged) {
-      prefetch_rows(segment, tree, indices.subspan(next, std::min<u64>(indices.size() - next, job.lanes)));
-    } else if (rows.are_lines) {
-      job.next_job = static_cast<u64>(job.from[1] - job.from[0]) * table_.lanes;
-    }
-    work(job, std::exchange(done, next));
+    if (rows.are_lines) job.next_job = static_cast<u64>(job.from[1] - job.from[0]) * table_.lanes;
+    work(job, std::exchange(done, done + job.lanes));
   }
 }
 
@@ -110,19 +94,28 @@ void LaneHasher::hash_long_message(ByteView message, Span<u8> output) const {
   hasher->write_output(output);
 }
 
-void LaneHasher::hash_messages(LaneJob& job, u64 output_bytes) const {
-  const bool lie_whole = job.lies_whole();
-  const bool are_long =
-      hash_.binds_length && hash_.chunk_bytes > 0 && job.bytes >= 2 * hash_.chunk_bytes * table_.lanes;
-  if (lie_whole && are_long && job.lanes < table_.lanes) {
-    for (unsigned lane = 0; lane < job.lanes; ++lane)
-      hash_long_message({job.from[lane], job.bytes}, {job.to[lane], output_bytes});
-  } else if (output_bytes != hash_.digest_bytes) {
-    table_.extend(function_, job, output_bytes);
-  } else if (lie_whole && job.lanes == 1) {
-    std::memcpy(job.to[0], one_lane_.leaf({}, {job.from[0], job.bytes}).data(), output_bytes);
-  } else {
+void LaneHasher::hash_in_lanes(const LaneJob& job, u64 output_bytes) const {
+  if (output_bytes == hash_.digest_bytes) {
     table_.leaves(function_, job);
+  } else {
+    table_.extend(function_, job, output_bytes);
+  }
+}
+
+void LaneHasher::hash_messages(const LaneJob& job, u64 output_bytes, const detail::LeafRule& rule) const {
+  const bool are_long = hash_.binds_length && hash_.chunk_bytes > 0 && rule.tag_bytes() == 0 &&
+                        job.bytes >= 2 * hash_.chunk_bytes * table_.lanes;
+  if (job.lies_whole() && are_long && job.lanes < table_.lanes) {
+    for (unsigned lane = 0; lane < job.lanes; ++lane)
+      hash_long_message({job.from[lane], job.bytes_of(lane)}, {job.to[lane], output_bytes});
+  } else if (job.lies_whole() && job.lanes == 1 && output_bytes == hash_.digest_bytes) {
+    std::memcpy(job.to[0], one_lane_.leaf(rule, {job.from[0], job.bytes}).data(), output_bytes);
+  } else if (job.missing != nullptr || rule.tag_bytes() > 0) {
+    LaneJob staged = job;
+    LineStager stager(staged, rule.tag_bytes(), hash_.block_bytes);
+    hash_in_lanes(staged, output_bytes);
+  } else {
+    hash_in_lanes(job, output_bytes);
   }
 }
 
@@ -138,6 +131,7 @@ void LaneHasher::hash_pieces(LaneJob job, const detail::LeafRule& rule, Bytes& d
     for (unsigned lane = 0; lane < job.lanes; ++lane) piece.to[lane] = &digests[(u64{lane} * pieces + index) * size];
     hash_messages(piece, size);
   }
+  job.missing = nullptr;
   job.stager = nullptr;
   job.panel = nullptr;
   job.next_job = 0;
@@ -147,25 +141,46 @@ void LaneHasher::hash_pieces(LaneJob job, const detail::LeafRule& rule, Bytes& d
   hash_messages(job, size);
 }
 
+LengthClasses LaneHasher::classes_of(const detail::LeafRule& rule) const {
+  if (!table_.takes_uneven_lanes || rule.kind == detail::LeafRule::Kind::in_pieces) return {};
+  return {hash_.block_bytes, rule.tag_bytes(), hash_.pads};
+}
+
 void LaneHasher::hash_rows(const LayerRows& rows, u64 tree, const RowRuns& runs, u8* to, u64 output_bytes) const {
   const detail::LeafRule& rule = rows.feed.leaf_rule();
-  const RowOrder order = order_rows(rows.feed, rows.layer, tree, runs);
+  const bool is_prehashed = rule.kind == detail::LeafRule::Kind::prehashed;
+  Bytes piece_digests;
+  const auto hash_job = [&](const LaneJob& job, u64 /*done*/ = 0) {
+    if (rule.has_pieces()) {
+      hash_pieces(job, rule, piece_digests);
+    } else {
+      hash_messages(job, output_bytes, rows.are_lines ? rule : detail::LeafRule{});
+    }
+  };
+  const detail::Segment& segment = rows.feed.first_segment(rows.layer);
+  if (rows.are_lines && segment.form <= detail::Form::even_rows && runs.runs == 1 && !is_prehashed) {
+    const detail::Run first = locate_run(segment, tree, runs.first);
+    for_each_job(table_, segment.data + first.offset, segment.leaf_stride, first.bytes, runs.count, to, output_bytes,
+                 hash_job);
+    return;
+  }
+  if (rows.are_lines && segment.layout == Layout::ragged && !is_prehashed) {
+    for_each_ragged_job({segment, tree, runs.first, runs.count, to, output_bytes}, classes_of(rule), table_.lanes,
+                        hash_job);
+    return;
+  }
+  const RowOrder order = order_rows(rows.feed, rows.layer, runs);
   const auto output_of = [&](u64 at) { return to + order.places[at] * output_bytes; };
-  if (rule.kind == detail::LeafRule::Kind::prehashed) {
+  if (is_prehashed) {
     for (u64 at = 0; at < order.indices.size(); ++at) {
       detail::MessageReader reader = rows.feed.reader(rows.layer, tree, order.indices[at]);
       copy_message(reader, output_of(at), output_bytes);
     }
     return;
   }
-  Bytes piece_digests;
   read_rows(rows, tree, order.indices, [&](LaneJob& job, u64 done) {
     for (unsigned lane = 0; lane < job.lanes; ++lane) job.to[lane] = output_of(done + lane);
-    if (rule.has_pieces()) {
-      hash_pieces(job, rule, piece_digests);
-    } else {
-      hash_messages(job, output_bytes);
-    }
+    hash_job(job, done);
   });
 }
 
@@ -173,7 +188,10 @@ void LaneHasher::absorb(const LayerRows& rows, u64 tree, const detail::AbsorbJob
                         u8* digests) const {
   std::vector<u64> leaves(count);
   for (u64 i = 0; i < count; ++i) leaves[i] = detail::first_leaf_of_row(first + i, job.to.lift);
+  const u32 tag_bytes = rows.are_lines ? rows.feed.message(rows.layer).tag_bytes : 0;
   read_rows(rows, tree, leaves, [&](LaneJob& lane_job, u64 done) {
+    std::optional<LineStager> stager;
+    if (tag_bytes > 0) stager.emplace(lane_job, tag_bytes, hash_.block_bytes);
     std::array<u8*, max_lanes> saved_to;
     detail::LaneStates states{{}, job.from.done, digests != nullptr};
     for (unsigned lane = 0; lane < lane_job.lanes; ++lane) {

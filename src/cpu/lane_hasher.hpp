@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/panel.hpp"
+#include "cpu/ragged.hpp"
 #include "cpu/row_order.hpp"
 #include "lanes/pairs.hpp"
 #include "merklize/detail/rows/states.hpp"
@@ -18,7 +19,8 @@ struct LayerRows {
   const Feed& feed;
   unsigned layer;
   u32 skipped;
-  /// Lanes read lines where they lie, and other rows from a panel, or else through a reader each.
+  /// Lanes read lines where they lie, and other rows from a panel, or else through a reader each. A job of lines does
+  /// not have their tag.
   bool are_lines = false;
   std::optional<Panels> panels;
 };
@@ -54,7 +56,10 @@ class LaneHasher {
   template <class Work>
   void read_panels(const Panels& panels, u64 tree, Span<const u64> indices, const Work& work) const;
 
-  void hash_messages(detail::LaneJob& job, u64 output_bytes) const;
+  [[nodiscard]] LengthClasses classes_of(const detail::LeafRule& rule) const;
+  /// `rule` has a tag only for lines, since other messages have theirs in them.
+  void hash_messages(const detail::LaneJob& job, u64 output_bytes, const detail::LeafRule& rule = {}) const;
+  void hash_in_lanes(const detail::LaneJob& job, u64 output_bytes) const;
   /// `digests` is room, which is kept from job to job.
   void hash_pieces(detail::LaneJob job, const detail::LeafRule& rule, Bytes& digests) const;
   /// A message of a chunked hash, with its chunks in the lanes.

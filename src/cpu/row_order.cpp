@@ -2,20 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace merklize::cpu {
 namespace {
-
-/// A counting sort by the low bits of the length. Where lengths differ by more, few are equal anyway.
-void place_by_length(const detail::Segment& segment, u64 tree, u64 first, Span<u32> places) {
-  const u64 buckets = std::bit_ceil(places.size());
-  const auto bucket_of = [&](u32 place) { return locate_run(segment, tree, first + place).bytes & (buckets - 1); };
-  std::vector<u32> starts(buckets + 1);
-  for (u32 place = 0; place < places.size(); ++place) ++starts[bucket_of(place) + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (u32 place = 0; place < places.size(); ++place) places[starts[bucket_of(place)]++] = place;
-}
 
 void place_by_stripe(u64 stripes, Span<u32> places) {
   u32* next = places.data();
@@ -30,13 +19,11 @@ const detail::Segment& widest_segment(const Feed& feed, unsigned layer) {
   return *std::ranges::max_element(feed.segments(layer), {}, &detail::Segment::leaf_bytes);
 }
 
-RowOrder order_rows(const Feed& feed, unsigned layer, u64 tree, const RowRuns& rows) {
+RowOrder order_rows(const Feed& feed, unsigned layer, const RowRuns& rows) {
   const detail::Segment& segment = widest_segment(feed, layer);
   const u64 count = rows.runs * rows.count;
   RowOrder order{std::vector<u64>(count), std::vector<u32>(count)};
-  if (segment.layout == Layout::ragged) {
-    place_by_length(segment, tree, rows.first, order.places);
-  } else if (segment.is_bit_reversed && std::has_single_bit(count)) {
+  if (segment.is_bit_reversed && std::has_single_bit(count)) {
     for (u64 at = 0; at < count; ++at) order.places[at] = static_cast<u32>(detail::reverse_bits(at, ceil_log2(count)));
   } else {
     place_by_stripe(u64{1} << segment.log_stripes, order.places);

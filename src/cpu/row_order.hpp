@@ -24,7 +24,7 @@ struct RowOrder {
 /// The matrix that gives the layer's messages the most bytes. The layer has a message.
 const detail::Segment& widest_segment(const Feed& feed, unsigned layer);
 
-/// Brings together the rows that are neighbours in that matrix's memory, or ragged rows of one length.
-RowOrder order_rows(const Feed& feed, unsigned layer, u64 tree, const RowRuns& rows);
+/// Brings together the rows that are neighbours in that matrix's memory.
+RowOrder order_rows(const Feed& feed, unsigned layer, const RowRuns& rows);
 
 }  // namespace merklize::cpu

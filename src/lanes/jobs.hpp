@@ -14,15 +14,15 @@ inline void fill_lanes(std::array<const u8*, detail::max_lanes>& addresses, unsi
 
 /// Calls `work(job, done)` on `count` messages that lie `stride` apart, with outputs that lie together.
 template <class Work>
-void for_each_job(const detail::LaneTable& table, const u8* from, u64 stride, u32 bytes, u64 count, u8* to,
-                  u32 output_bytes, const Work& work) {
+void for_each_job(const detail::LaneTable& table, const u8* from, i64 stride, u32 bytes, u64 count, u8* to,
+                  u64 output_bytes, const Work& work) {
   detail::LaneJob job;
   job.bytes = bytes;
-  job.next_job = stride * table.lanes;
+  job.next_job = static_cast<u64>(stride) * table.lanes;
   for (u64 done = 0; done < count; done += job.lanes) {
     job.lanes = static_cast<unsigned>(std::min<u64>(count - done, table.lanes));
     for (unsigned lane = 0; lane < job.lanes; ++lane) {
-      job.from[lane] = from + (done + lane) * stride;
+      job.from[lane] = from + static_cast<i64>(done + lane) * stride;
       job.to[lane] = to + (done + lane) * output_bytes;
     }
     if (job.lanes < table.lanes) fill_lanes(job.from, job.lanes);

@@ -15,7 +15,7 @@ void PairHasher::operator()(const u8* left, const u8* right, u64 stride, u64 cou
   }
   const auto hash_job = [&](const detail::LaneJob& job, u64 /*done*/) { table_->nodes(function_, job, rule_); };
   if (right == left + size_ && rule_ != detail::NodeRule::sorted) {
-    for_each_job(*table_, left, stride, 2 * size_, count, to, size_, hash_job);
+    for_each_job(*table_, left, static_cast<i64>(stride), 2 * size_, count, to, size_, hash_job);
     return;
   }
   std::array<u8, max_lanes * 2 * max_digest_bytes> pairs;

@@ -31,12 +31,13 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
 
   template <class Word>
   MERKLIZE_INLINE void absorb(State<Word>& state, const Array<Word, 16>& block) const {
-    compress(state, block, Blake2::block_bytes, false);
+    compress(state, block, Blake2::block_bytes, Word(0), false);
   }
 
   template <class Word>
-  [[nodiscard]] MERKLIZE_INLINE auto absorb_last(State<Word> state, const Array<Word, 16>& block, u32 bytes) const {
-    compress(state, block, bytes, true);
+  [[nodiscard]] MERKLIZE_INLINE auto absorb_last(State<Word> state, const Array<Word, 16>& block, u32 bytes,
+                                                 const Word& missing = Word(0)) const {
+    compress(state, block, bytes, missing, true);
     return FixedOutput<Array<Word, Blake2::digest_words>>{slice<0, Blake2::digest_words>(state.chain)};
   }
 
@@ -66,39 +67,37 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
 
   [[nodiscard]] MERKLIZE_INLINE OneBlock<Scalar> one_block() const {
     const State<Scalar> state{start<Scalar>().chain, Blake2::block_bytes};
-    return {before_rounds(state, true), state.chain};
+    return {before_rounds(state, Scalar{0}, true), state.chain};
   }
 
  private:
   /// The state's bytes include the block's.
   template <class Word>
-  MERKLIZE_INLINE static Array<Word, 16> before_rounds(const State<Word>& state, bool last) {
-    const Array<Scalar, 8> tweak = {0,
-                                    0,
-                                    0,
-                                    0,
-                                    static_cast<Scalar>(state.bytes),
-                                    static_cast<Scalar>(sizeof(Scalar) == 4 ? state.bytes >> 32 : 0),
-                                    last ? ~Scalar{0} : 0,
-                                    0};
+  MERKLIZE_INLINE static Array<Word, 16> before_rounds(const State<Word>& state, const Word& missing, bool last) {
+    Array<Word, 8> tweak{};
+    tweak[4] = Word(static_cast<Scalar>(state.bytes)) - missing;
+    tweak[5] = Word(static_cast<Scalar>(sizeof(Scalar) == 4 ? state.bytes >> 32 : 0));
+    tweak[6] = Word(last ? ~Scalar{0} : 0);
     Array<Word, 16> v;
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 8; ++i) {
       v[i] = state.chain[i];
-      v[i + 8] = Word(initial_word<Scalar>(i) ^ tweak[i]);
+      v[i + 8] = Word(initial_word<Scalar>(i)) ^ tweak[i];
     }
     return v;
   }
 
   template <class Word>
-  MERKLIZE_INLINE static void compress(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool last) {
-    MERKLIZE_OUTLINED(IfPortable<Word>, compression<Word>)(state, block, bytes, last);
+  MERKLIZE_INLINE static void compress(State<Word>& state, const Array<Word, 16>& block, u32 bytes, const Word& missing,
+                                       bool last) {
+    MERKLIZE_OUTLINED(IfPortable<Word>, compression<Word>)(state, block, bytes, missing, last);
   }
 
   template <class Word>
-  MERKLIZE_INLINE static void compression(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool last) {
+  MERKLIZE_INLINE static void compression(State<Word>& state, const Array<Word, 16>& block, u32 bytes,
+                                          const Word& missing, bool last) {
     state.bytes += bytes;
-    Array<Word, 16> v = before_rounds(state, last);
+    Array<Word, 16> v = before_rounds(state, missing, last);
     MERKLIZE_UNROLL
     for (unsigned round = 0; round < rounds; ++round) blake_round<Scalar, Grouping>(v, block, order(round));
     MERKLIZE_UNROLL

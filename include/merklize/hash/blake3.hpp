@@ -33,7 +33,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   struct Output {
     State<Word> state;
     Array<Word, 16> block;
-    u32 bytes;
+    Word bytes;
     u64 blocks_given = 0;
 
     [[nodiscard]] MERKLIZE_INLINE Chain<Word> chain() const { return slice<0, 8>(compress(state, block, bytes)); }
@@ -51,6 +51,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   };
 
   MERKLIZE_INLINE constexpr BasicBlake3() : key_{} {
+    MERKLIZE_UNROLL
     for (unsigned i = 0; i < 8; ++i) key_[i] = initial_word<u32>(i);
   }
 
@@ -70,8 +71,9 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   /// Ends a chunk.
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Output<Word> absorb_last(const State<Word>& state, const Array<Word, 16>& block,
-                                                         u32 bytes) const {
-    return {{state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, bytes};
+                                                         u32 bytes, const Word& missing = Word(0)) const {
+    return {
+        {state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, Word(bytes) - missing};
   }
 
   template <class Word, class Reader>
@@ -109,7 +111,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   /// Joins two subtrees of one message. A Merkle tree's node is not this, but `hash::pair`.
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Output<Word> parent(const Chain<Word>& left, const Chain<Word>& right) const {
-    return {{key<Word>(), Word(0), Word(0), mode_ | inner_node}, join<16>(left, right), 64};
+    return {{key<Word>(), Word(0), Word(0), mode_ | inner_node}, join<16>(left, right), Word(64)};
   }
 
   template <class Word>
@@ -138,7 +140,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   [[nodiscard]] MERKLIZE_INLINE OneBlock<u32> one_block() const {
     State<u32> state = start<u32>();
     state.flags |= chunk_end | root;
-    return {before_rounds(state, 64), {}};
+    return {before_rounds(state, 64U), {}};
   }
 
  private:
@@ -151,7 +153,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
 
   template <class Word>
   MERKLIZE_INLINE void advance(State<Word>& state, const Array<Word, 16>& block, u32 bytes) const {
-    state.chain = slice<0, 8>(compress(state, block, bytes));
+    state.chain = slice<0, 8>(compress(state, block, Word(bytes)));
     state.flags = mode_;
   }
 
@@ -169,25 +171,26 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   }
 
   template <class Word>
-  MERKLIZE_INLINE static Array<Word, 16> before_rounds(const State<Word>& state, u32 bytes) {
+  MERKLIZE_INLINE static Array<Word, 16> before_rounds(const State<Word>& state, const Word& bytes) {
     Array<Word, 16> v;
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < 12; ++i) v[i] = i < 8 ? state.chain[i % 8] : Word(initial_word<u32>(i % 8));
     v[12] = state.counter_low;
     v[13] = state.counter_high;
-    v[14] = Word(bytes);
+    v[14] = bytes;
     v[15] = Word(state.flags);
     return v;
   }
 
   template <class Word>
-  MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block, u32 bytes) {
+  MERKLIZE_INLINE static Array<Word, 16> compress(const State<Word>& state, const Array<Word, 16>& block,
+                                                  const Word& bytes) {
     return MERKLIZE_OUTLINED(IfPortable<Word>, compression<Word>)(state, block, bytes);
   }
 
   template <class Word>
   MERKLIZE_INLINE static Array<Word, 16> compression(const State<Word>& state, const Array<Word, 16>& block,
-                                                     u32 bytes) {
+                                                     const Word& bytes) {
     Array<Word, 16> v = before_rounds(state, bytes);
     MERKLIZE_UNROLL
     for (unsigned round = 0; round < rounds; ++round) blake_round<u32, Grouping>(v, block, order(round));

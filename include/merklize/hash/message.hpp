@@ -13,6 +13,10 @@ inline constexpr unsigned any_chunk_depth = 54;
 template <class H, class Word, unsigned Depth>
 using ChunkStack = Array<typename H::template Chain<Word>, Depth>;
 
+/// A reader derives from this if the messages in its lanes differ in length, and all end in one block. After that
+/// block, its `missing` has how much shorter each is than the longest, and before it zeros.
+struct UnevenReader {};
+
 /// Takes `state` through the next `length` bytes, and finishes.
 template <class Word, class H, class State, class Reader, class Length>
 MERKLIZE_INLINE auto read_blocks(const H& hash, State state, Reader& read, Length length) {
@@ -24,7 +28,11 @@ MERKLIZE_INLINE auto read_blocks(const H& hash, State state, Reader& read, Lengt
     if (length <= most_in_last) break;
     hash.absorb(state, block);
   }
-  return hash.absorb_last(state, block, static_cast<u32>(length));
+  if constexpr (std::is_base_of_v<UnevenReader, Reader>) {
+    return hash.absorb_last(state, block, static_cast<u32>(length), read.template missing<Word>());
+  } else {
+    return hash.absorb_last(state, block, static_cast<u32>(length));
+  }
 }
 
 /// The output of the subtree over the next `length` bytes, whose first chunk is chunk `first` of the message.

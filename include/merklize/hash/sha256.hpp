@@ -91,8 +91,9 @@ class BasicSha256 : public OrdinaryHash<BasicSha256<Compression>, u32, 64, 32> {
 
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE FixedOutput<Array<Word, 8>> absorb_last(State<Word> state, Array<Word, 16> block,
-                                                                        u32 bytes) const {
-    xor_byte<u32>(block, bytes, 0x80);
+                                                                        u32 bytes,
+                                                                        const Word& missing = Word(0)) const {
+    xor_byte<u32>(block, bytes, 0x80, missing);
     block = swapped(block);
     const u64 bits = 8 * (state.bytes + bytes);
     // The length takes the last 8 bytes of this block, or of one more if they are in use.
@@ -100,7 +101,7 @@ class BasicSha256 : public OrdinaryHash<BasicSha256<Compression>, u32, 64, 32> {
     for (bool has_room = bytes < BasicSha256::block_bytes - 8;; has_room = true) {
       if (has_room) {
         block[14] = Word(static_cast<u32>(bits >> 32));
-        block[15] = Word(static_cast<u32>(bits));
+        block[15] = Word(static_cast<u32>(bits)) - (missing << 3);
       }
       Compression::compress(state.chain, block);
       if (has_room) return {swapped(state.chain)};

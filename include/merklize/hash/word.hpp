@@ -138,10 +138,20 @@ MERKLIZE_INLINE void xor_word(Array<Word, Size>& words, u32 index, const Word& v
   }
 }
 
-/// XORs `value` into byte `at` of little-endian words of type `Scalar`.
+/// XORs `value` into byte `at` of little-endian words of type `Scalar`. In vector lanes it is byte `at - earlier`.
 template <class Scalar, class Word, unsigned Size>
-MERKLIZE_INLINE void xor_byte(Array<Word, Size>& words, u32 at, u8 value) {
-  xor_word<0, Size>(words, at / sizeof(Scalar), Word(Scalar{value} << (8 * (at % sizeof(Scalar)))));
+MERKLIZE_INLINE void xor_byte(Array<Word, Size>& words, u32 at, u8 value,
+                              [[maybe_unused]] const Word& earlier = Word(0)) {
+  if constexpr (std::is_class_v<Word>) {
+    const Word first_bit = (Word(at) - earlier) << 3;
+    const Word in_word = first_bit & Word(Word::bits - 1);
+    const Word shifted = Word::of(Word(value).raw << in_word.raw);
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Size; ++i)
+      words[i] = words[i] ^ (shifted & ones_if_equal(first_bit - in_word, Word(i * Word::bits)));
+  } else {
+    xor_word<0, Size>(words, at / sizeof(Scalar), Word(Scalar{value} << (8 * (at % sizeof(Scalar)))));
+  }
 }
 
 }  // namespace merklize::hash

@@ -1,4 +1,4 @@
-// What is compiled for each hash and instruction set: hashing a few equally long messages side by side.
+// What is compiled for each hash and instruction set: hashing a few messages side by side.
 #pragma once
 
 #include <array>
@@ -22,7 +22,7 @@ MERKLIZE_INLINE void prefetch(const u8* start, u64 offset, u64 bytes) {
 /// Gathers messages that do not lie in one piece, a block at a time.
 class Stager {
  public:
-  /// Puts each lane's next `bytes` where the job's `from` points.
+  /// Points the job's `from` at each lane's next `bytes`, which have zeros after them to the end of a block.
   virtual void stage(u32 bytes) = 0;
 
  protected:
@@ -34,13 +34,17 @@ struct LaneJob {
   std::array<const u8*, max_lanes> from;
   std::array<u8*, max_lanes> to;
   unsigned lanes = 0;
+  /// Those of the longest message.
   u32 bytes = 0;
+  /// How much shorter each message is. It takes a stager, and a table that `takes_uneven_lanes`.
+  const std::array<u32, max_lanes>* missing = nullptr;
   /// How far on from `from` the next job's messages are likely to lie.
   u64 next_job = 0;
   Stager* stager = nullptr;
   /// If set, it takes the place of `from`: 32-bit word i of all the lanes lies together, i vectors after it.
   const u8* panel = nullptr;
 
+  [[nodiscard]] u32 bytes_of(unsigned lane) const { return missing == nullptr ? bytes : bytes - (*missing)[lane]; }
   [[nodiscard]] bool lies_whole() const { return stager == nullptr && panel == nullptr; }
 };
 
@@ -56,6 +60,8 @@ struct LaneStates {
 struct LaneTable {
   unsigned lanes;
   unsigned vector_bytes;
+  /// Whether `leaves` and `extend` take messages of different lengths, within the limits of hash/ordinary.hpp.
+  bool takes_uneven_lanes;
   /// A digest for each message.
   void (*leaves)(const HashFunction& function, const LaneJob& job);
   /// A parent for each message of two digests, which are in their order.

@@ -30,21 +30,20 @@ struct LaneReader {
   template <class Word, unsigned Size>
   MERKLIZE_INLINE static void read(Array<Word, Size>& block, const LaneJob& job, u64 offset, u32 bytes) {
     constexpr u32 block_bytes = sizeof block / Word::count;
-    if (job.panel != nullptr) {
-      load_panel(block, job.panel + offset / 4 * sizeof(Word), bytes);
-    } else if (job.stager != nullptr) {
+    if (job.panel != nullptr) return load_panel(block, job.panel + offset / 4 * sizeof(Word), bytes);
+    if (job.stager != nullptr) {
       job.stager->stage(bytes);
-      load_any(block, job.from.data(), 0, bytes);
-    } else {
-      if (bytes == block_bytes) {
-        load_lanes(block, job.from.data(), offset, block_bytes);
-      } else {
-        load_any(block, job.from.data(), offset, bytes);
-      }
-      // Lanes run through too many short stretches for the processor to foresee.
-      MERKLIZE_UNROLL
-      for (unsigned lane = 0; lane < Word::count; ++lane) prefetch(job.from[lane], job.next_job + offset, block_bytes);
+      offset = 0;
+      bytes = block_bytes;
     }
+    if (bytes == block_bytes) {
+      load_lanes(block, job.from.data(), offset, block_bytes);
+    } else {
+      load_any(block, job.from.data(), offset, bytes);
+    }
+    // Lanes run through too many short stretches for the processor to foresee.
+    MERKLIZE_UNROLL
+    for (unsigned lane = 0; lane < Word::count; ++lane) prefetch(job.from[lane], job.next_job + offset, block_bytes);
   }
 };
 
@@ -62,6 +61,32 @@ struct LeafReader : LaneReader {
     LaneReader::operator()(block, bytes);
   }
 };
+
+template <class H, class Word = typename H::Scalar>
+concept TakesUnevenLanes = OrdinaryLeaf<H> && requires(const typename H::Ordinary& hash, BlockOf<H, Word> block) {
+  hash.absorb_last(hash.template start<Word>(), block, u32{}, Word{});
+};
+
+template <class Reader>
+struct Uneven : Reader, hash::UnevenReader {
+  template <class Word>
+  [[nodiscard]] MERKLIZE_INLINE Word missing() const {
+    Array<Word, 1> lanes{};
+    if (this->job.missing != nullptr && this->offset == this->job.bytes)
+      load_panel(lanes, reinterpret_cast<const u8*>(this->job.missing), sizeof(u32));
+    return lanes[0];
+  }
+};
+
+/// The reader, which also serves messages of different lengths if the hash takes them.
+template <class R, class Reader>
+MERKLIZE_INLINE auto uneven_if_taken(const Reader& read) {
+  if constexpr (TakesUnevenLanes<typename R::Type>) {
+    return Uneven<Reader>{read, {}};
+  } else {
+    return read;
+  }
+}
 
 struct LaneStore {
   const u8* const* from;
@@ -89,7 +114,7 @@ MERKLIZE_INLINE void store_outputs(const Array<Word, Size>& words, const LaneJob
 struct HashLeaves {
   template <class Word, class R>
   MERKLIZE_INLINE static void run(const R& roles, const LaneJob& job) {
-    LeafReader read{{job}};
+    auto read = uneven_if_taken<R>(LeafReader{{job}});
     store_outputs(roles.template leaf<Word>(read, job.bytes), job);
   }
 };
@@ -107,7 +132,7 @@ struct HashNodes {
 struct ExtendLeaves {
   template <class Word, class R>
   MERKLIZE_INLINE static void run(const R& roles, const LaneJob& job, u64 output_bytes) {
-    LaneReader read{job};
+    auto read = uneven_if_taken<R>(LaneReader{job});
     auto output = hash::read_message<Word, leaf_chunk_depth>(roles.ordinary(), read, job.bytes);
     for (u64 done = 0; done < output_bytes; done += R::block_bytes) {
       const auto bytes = static_cast<u32>(smaller<u64>(output_bytes - done, R::block_bytes));

@@ -60,6 +60,7 @@ constexpr LaneTable lane_table() {
   LaneTable table{};
   table.lanes = Vectors::bytes / sizeof(typename H::Scalar);
   table.vector_bytes = Vectors::bytes;
+  table.takes_uneven_lanes = TakesUnevenLanes<H>;
   table.leaves = Vectors::template run<HashLeaves, R>;
   table.nodes = Vectors::template run<HashNodes, R, NodeRule>;
   if constexpr (Extendable<H>) table.extend = Vectors::template run<ExtendLeaves, R, u64>;

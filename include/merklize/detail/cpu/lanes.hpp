@@ -249,13 +249,17 @@ MERKLIZE_INLINE void store_lanes(const Array<Word, Size>& words, u8* const* to, 
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < side; ++i) square[i] = words[smaller(first + i, Size - 1)];
     transpose(square);
-    for (unsigned lane = 0; lane < lanes; ++lane) {
+    const auto store = [&](unsigned lane, u32 size) __attribute__((always_inline)) {
       const u8* granule = reinterpret_cast<const u8*>(&square[lane % side]) + lane / side * granule_bytes;
-      if (bytes - at >= granule_bytes) {
-        std::memcpy(to[lane] + offset + at, granule, granule_bytes);
-      } else {
-        std::memcpy(to[lane] + offset + at, granule, bytes - at);
-      }
+      std::memcpy(to[lane] + offset + at, granule, size);
+    };
+    if (bytes - at < granule_bytes) {
+      for (unsigned lane = 0; lane < lanes; ++lane) store(lane, bytes - at);
+    } else if (lanes < Word::count) {
+      for (unsigned lane = 0; lane < lanes; ++lane) store(lane, granule_bytes);
+    } else {
+      MERKLIZE_UNROLL
+      for (unsigned lane = 0; lane < Word::count; ++lane) store(lane, granule_bytes);
     }
   }
 }
