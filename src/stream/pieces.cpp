@@ -19,6 +19,13 @@ u64 copy_some(ByteView from, Span<u8> to) {
   return count;
 }
 
+/// Lent bytes are often a fresh mapping, and a processor ignores a prefetch from a page that is not mapped yet.
+void fault_in(ByteView bytes) {
+  constexpr u64 mapped_by_a_fault = u64{64} << 10;
+  for (u64 at = 0; at < bytes.size(); at += mapped_by_a_fault)
+    static_cast<void>(*static_cast<const volatile u8*>(&bytes[at]));
+}
+
 u64 read_some(const Input& input, u64 offset, Span<u8> into) {
   const u64 count = into.empty() ? 0 : input.read(offset, into);
   if (count > into.size()) refuse("the input says that it gave ", count, " bytes, but had room for ", into.size());
@@ -116,7 +123,10 @@ void Pieces::write(const Input& input) {
 
 void Pieces::fetch_and_run(detail::Engine& engine, const Input& input, u64 offset, u64 first, u64 count) {
   const auto run_all = [&](ByteView bytes) {
-    for (u64 i = 0; i < count; ++i) run(engine, first + i, bytes.subspan(i * piece_bytes_, piece_bytes_));
+    for (u64 i = 0; i < count; ++i) {
+      fault_in(bytes.subspan(std::min(i + 1, count - 1) * piece_bytes_, piece_bytes_));
+      run(engine, first + i, bytes.subspan(i * piece_bytes_, piece_bytes_));
+    }
   };
   if (input.lend && input.lend(offset, count * piece_bytes_, run_all)) return;
   const Span<u8> staging = engine.staging(piece_bytes_);
