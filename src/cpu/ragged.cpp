@@ -11,8 +11,8 @@ namespace merklize::cpu {
 namespace {
 
 constexpr u64 most_bins = 2048;
-// Each block asks for the one that lies this far on, so every line is asked for well before its bin is full.
-constexpr u64 prefetched_distance = u64{32} << 10;
+// Jobs prefetch what lies at least this far past the rows that have gone into bins.
+constexpr i64 prefetched_distance = i64{16} << 10;
 
 /// Rows of one class that wait for more.
 struct Bin {
@@ -35,7 +35,7 @@ void for_each_ragged_job(const RaggedRows& rows, const LengthClasses& classes, u
                          const std::function<void(const detail::LaneJob&)>& work) {
   const detail::Segment segment = rows.segment;
   detail::LaneJob job{};
-  job.next_job = prefetched_distance;
+  i64 prefetched = 0;
   const auto empty = [&](Bin& bin) {
     std::array<u32, detail::max_lanes> lengths{};
     job.lanes = std::exchange(bin.count, 0);
@@ -53,11 +53,15 @@ void for_each_ragged_job(const RaggedRows& rows, const LengthClasses& classes, u
     for (u32& length : lengths) length = longest - length;
     job.bytes = longest;
     job.missing = shortest < longest ? &lengths : nullptr;
+    job.next_job = static_cast<u64>(prefetched - (job.from[0] - segment.data));
+    prefetched += i64{longest} * job.lanes;
     work(job);
   };
   std::vector<Bin> bins(std::min(std::bit_ceil(rows.count), most_bins));
   for (u32 place = 0; place < rows.count; ++place) {
-    const u32 length_class = classes.of(locate_run(segment, rows.tree, rows.first + place).bytes);
+    const detail::Run row = locate_run(segment, rows.tree, rows.first + place);
+    prefetched = std::max(prefetched, row.offset + prefetched_distance);
+    const u32 length_class = classes.of(row.bytes);
     Bin& bin = bins[length_class & (bins.size() - 1)];
     if (bin.length_class != length_class && bin.count > 0) empty(bin);
     bin.length_class = length_class;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "lanes/jobs.hpp"
 #include "plan/feed.hpp"
@@ -36,7 +37,7 @@ class ReaderStager final : public detail::Stager {
 };
 
 /// For lines that have a tag of zeros before them, or differ in length. It copies only the blocks that a line does not
-/// fill.
+/// fill. As it goes, it asks for as many bytes as it takes, in one run from where the first lane's `next_job` points.
 class LineStager final : public detail::Stager {
  public:
   /// The job has the lines, and then gets their messages.
@@ -57,6 +58,8 @@ class LineStager final : public detail::Stager {
       copy_blocks();
     }
     at_ += bytes;
+    const u64 taken = u64{job_.lanes} * bytes;
+    detail::prefetch(lines_[0], std::exchange(job_.next_job, job_.next_job + taken), taken);
   }
 
  private:
@@ -68,7 +71,6 @@ class LineStager final : public detail::Stager {
       const i64 end = std::min<i64>(at_ + block_bytes_, lengths_[lane]);
       if (end > first) std::memcpy(block + (first - at_), lines_[lane] + first, end - first);
       job_.from[lane] = block;
-      detail::prefetch(lines_[lane], job_.next_job + at_, block_bytes_);
     }
     fill_lanes(job_.from, job_.lanes);
   }

@@ -31,16 +31,14 @@ struct LaneReader {
   MERKLIZE_INLINE static void read(Array<Word, Size>& block, const LaneJob& job, u64 offset, u32 bytes) {
     constexpr u32 block_bytes = sizeof block / Word::count;
     if (job.panel != nullptr) return load_panel(block, job.panel + offset / 4 * sizeof(Word), bytes);
-    if (job.stager != nullptr) {
-      job.stager->stage(bytes);
-      offset = 0;
-      bytes = block_bytes;
-    }
-    if (bytes == block_bytes) {
-      load_lanes(block, job.from.data(), offset, block_bytes);
+    const bool is_staged = job.stager != nullptr;
+    if (is_staged) job.stager->stage(bytes);
+    if (is_staged || bytes == block_bytes) {
+      load_lanes(block, job.from.data(), is_staged ? 0 : offset, block_bytes);
     } else {
       load_any(block, job.from.data(), offset, bytes);
     }
+    if (is_staged) return;
     // Lanes run through too many short stretches for the processor to foresee.
     MERKLIZE_UNROLL
     for (unsigned lane = 0; lane < Word::count; ++lane) prefetch(job.from[lane], job.next_job + offset, block_bytes);
