@@ -3,8 +3,8 @@ find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 
 merklize_add_library(cli
   arguments.cpp bare_path.cpp check.cpp command.cpp commit.cpp devices.cpp dump.cpp field_words.cpp file_comparison.cpp
-  files.cpp hash.cpp indices.cpp info.cpp key_file.cpp leaves.cpp lists.cpp progress.cpp proof_files.cpp prove.cpp
-  reading.cpp repeats.cpp root.cpp rules.cpp search.cpp verdict.cpp verify.cpp)
+  files.cpp hash.cpp indices.cpp info.cpp key_file.cpp leaves.cpp lists.cpp look_ahead.cpp progress.cpp proof_files.cpp
+  prove.cpp reading.cpp repeats.cpp root.cpp rules.cpp search.cpp verdict.cpp verify.cpp)
 target_compile_definitions(merklize_cli PRIVATE MERKLIZE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(merklize_cli PUBLIC merklize::io merklize::cpu PRIVATE Boost::program_options)
 if(MERKLIZE_HAS_GPU)

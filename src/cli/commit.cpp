@@ -6,6 +6,7 @@
 
 #include "cli/dump.hpp"
 #include "cli/files.hpp"
+#include "cli/look_ahead.hpp"
 #include "cli/progress.hpp"
 #include "merklize/json.hpp"
 #include "support/message.hpp"
@@ -17,6 +18,9 @@ namespace {
 constexpr u64 most_dropped_leaves = 64;
 // Openings hash at most one leaf in so many again.
 constexpr u64 leaves_per_rehashed_leaf = 16;
+// Shorter rows take far longer to hash than to check, so a file with many of them is checked first.
+constexpr u64 least_usual_row_bytes = 6;
+constexpr u64 spare_leaves = u64{1} << 20;
 
 unsigned layers_to_drop(const Scheme& scheme, u64 leaves, u64 opened) {
   if (scheme.format == Format::openzeppelin || scheme.leaf_order == LeafOrder::by_digest) return 0;
@@ -32,20 +36,35 @@ void check_chunks(const Scheme& scheme, const MatrixShape& chunks, const std::ve
   }
 }
 
+void stream_list(const Input& input, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
+                 Stream& tree) {
+  const std::set opened(indices.begin(), indices.end());
+  u64 leaves = 0;
+  u64 opened_bytes = 0;
+  const auto add = [&](ByteView leaf) {
+    if (opened.contains(leaves++)) json::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
+    tree.add_leaf(leaf);
+  };
+  // A pipe cannot be read again in bounded memory.
+  if (!input.size) {
+    read_list(Progress(input).input(), scheme, reading, {add});
+    return;
+  }
+  LookAhead list(input, scheme, reading);
+  list.read({[&](ByteView leaf) {
+    if (leaves > list.bytes_read() / least_usual_row_bytes + spare_leaves) list.check_whole_list();
+    add(leaf);
+  }});
+}
+
 Committed stream(const Input& input, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
                  Device& device) {
   Stream tree(scheme, device, {reading.leaf_bytes, indices});
   const bool has_chunks = reading.input == InputKind::chunks;
   if (has_chunks) {
-    tree.write(input);
+    tree.write(Progress(input).input());
   } else {
-    const std::set opened(indices.begin(), indices.end());
-    u64 index = 0;
-    u64 opened_bytes = 0;
-    read_list(input, scheme, reading, {[&](ByteView leaf) {
-                if (opened.contains(index++)) json::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
-                tree.add_leaf(leaf);
-              }});
+    stream_list(input, scheme, reading, indices, tree);
   }
   const MatrixShape shape = tree.shape();
   auto [commitment, proof] = tree.finish();
@@ -79,9 +98,8 @@ Committed commit(const std::string& path, const Scheme& scheme, const Reading& r
     // A list is parsed on one thread, which a GPU would only wait for.
     const std::optional<u64> bytes = reading.input == InputKind::chunks ? file.size() : std::nullopt;
     if (bytes) check_chunks(scheme, shape_of_chunks(*bytes, reading.leaf_bytes), indices);
-    done = devices.run({scheme.hash, bytes, reading.leaf_bytes}, [&](Device& device) {
-      return stream(Progress(file.input()).input(), scheme, reading, indices, device);
-    });
+    done = devices.run({scheme.hash, bytes, reading.leaf_bytes},
+                       [&](Device& device) { return stream(file.input(), scheme, reading, indices, device); });
   });
   return done;
 }

@@ -4,14 +4,14 @@
 
 #include "cli/field_words.hpp"
 #include "cli/files.hpp"
-#include "cli/progress.hpp"
+#include "cli/look_ahead.hpp"
 #include "io/file_kind.hpp"
 #include "support/message.hpp"
 
 namespace merklize::cli {
 namespace {
 
-/// What a list's leaves may take, besides a share of its text's size, before the whole text is known to be valid.
+/// What a list's leaves may take, besides a share of the text so far, before the whole text is known to be valid.
 constexpr u64 spare_list_bytes = u64{32} << 20;
 
 void keep_values(std::span<const io::AbiType> types, const io::Row& row, Values& values) {
@@ -22,17 +22,6 @@ void keep_values(std::span<const io::AbiType> types, const io::Row& row, Values&
       values.push_back(io::spell_field({types[i].name, types[i].kind, types[i].bytes}, row.fields[i]));
     }
   }
-}
-
-/// Not an InvalidArgument, to which a reader would add its own line.
-struct FaultAhead : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-void look_for_fault_ahead(const Input& input, const Scheme& scheme, const Reading& reading) try {
-  check_list_of_leaves(input, scheme, reading);
-} catch (const InvalidArgument& error) {
-  throw FaultAhead(error.what());
 }
 
 }  // namespace
@@ -52,8 +41,7 @@ Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& rea
   } else if (reading.input == InputKind::chunks) {
     add_matrix({path, reading.leaf_bytes}, scheme, reading);
   } else {
-    with_file(path,
-              [&](const io::InputFile& file) { add_list(Progress(file.input()).input(), scheme, reading, watch); });
+    with_file(path, [&](const io::InputFile& file) { add_list(file.input(), scheme, reading, watch); });
   }
 }
 
@@ -69,19 +57,15 @@ void Leaves::add_matrix(const MatrixFile& file, const Scheme& scheme, const Read
   });
 }
 
-void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& reading, const RowWatch& watch) try {
+void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& reading, const RowWatch& watch) {
   Bytes& bytes = contents_.emplace_back();
   bool lengths_differ = false;
-  io::Replay text(input);
-  bool is_known_valid = false;
+  LookAhead list(input, scheme, reading);
   const auto add = [&](ByteView leaf) {
     // Short rows take many times their text, so a fault at the end must be found before they fill the memory.
     const u64 held = bytes.size() + leaf.size() + offsets_.size() * sizeof(u64) +
                      (watch.values == nullptr ? 0 : watch.values->size() * sizeof(std::string));
-    if (!is_known_valid && held > text.known_bytes() + text.known_bytes() / 4 + spare_list_bytes) {
-      look_for_fault_ahead(text.input(), scheme, reading);
-      is_known_valid = true;
-    }
+    if (held > list.bytes_read() + list.bytes_read() / 4 + spare_list_bytes) list.check_whole_list();
     lengths_differ = lengths_differ || (offsets_.size() > 1 && leaf.size() != offsets_[1]);
     bytes.insert(bytes.end(), leaf.begin(), leaf.end());
     offsets_.push_back(bytes.size());
@@ -90,13 +74,11 @@ void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& r
     if (watch.values != nullptr) keep_values(reading.table.types, row, *watch.values);
     if (watch.row) watch.row(row);
   };
-  dumped_tree_ = read_list(text.input(), scheme, reading, {.leaf = add, .row = add_row, .holds_all = true});
+  dumped_tree_ = list.read({.leaf = add, .row = add_row, .holds_all = true});
   const u64 count = offsets_.size() - 1;
   matrices_.push_back(lengths_differ
                           ? Matrix::ragged(bytes, offsets_)
                           : Matrix::row_major(bytes, count, count == 0 ? scheme.digest_bytes() : offsets_[1]));
-} catch (const FaultAhead& fault) {
-  refuse(fault.what());
 }
 
 u64 Leaves::bytes() const {

@@ -18,7 +18,7 @@ std::optional<io::DumpedTree> parse_list(const Input& input, const Scheme& schem
   const HashInfo& hash = scheme.hash.info();
   const bool has_abi_bytes = scheme.format == Format::openzeppelin && !scheme.prehashed && !reading.is_typed();
   const auto take_leaf = [&](ByteView leaf) {
-    check_field_words(hash, leaf);
+    if (hash.modulus != 0) check_field_words(hash, leaf);
     if (scheme.prehashed) check_leaf(scheme, leaf);
     if (has_abi_bytes && (leaf.empty() || leaf.size() % io::word_bytes != 0)) {
       refuse("abi.encode gives whole words of ", io::word_bytes, " bytes, but this row has ", leaf.size(),

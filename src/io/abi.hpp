@@ -40,13 +40,16 @@ struct Row {
 class RowEncoder {
  public:
   /// The format must outlive this.
-  explicit RowEncoder(const RowFormat& format) : format_(format), fields_(format.types.size()) {}
+  explicit RowEncoder(const RowFormat& format);
+  RowEncoder(const RowEncoder&) = delete;
+  RowEncoder& operator=(const RowEncoder&) = delete;
 
   /// The values are trimmed already. The row lasts until the next call. Throws BadValue.
   Row encode(std::span<const std::string_view> values, u64 line = 0);
 
  private:
   const RowFormat& format_;
+  /// It keeps the size of the longest row so far.
   Bytes padded_;
   Bytes packed_;
   std::vector<ByteView> fields_;

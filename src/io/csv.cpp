@@ -33,7 +33,7 @@ class Table {
   }
 
   void add(const Line& line) {
-    if (parser_.is_between_rows() && refuses_doubts() && line.text.starts_with(byte_order_mark))
+    if (!line.is_ascii && parser_.is_between_rows() && refuses_doubts() && line.text.starts_with(byte_order_mark))
       check_no_byte_order_mark(line);
     const bool is_empty = parser_.is_between_rows() && line.text.empty();
     const CsvRow* row = is_empty ? nullptr : parser_.add(line);
@@ -62,10 +62,11 @@ class Table {
 
   void use_columns(std::vector<std::size_t> columns, std::size_t width) {
     columns_ = std::move(columns);
+    needed_cells_ = std::ranges::max(columns_) + 1;
     width_ = width;
     std::vector<bool> strings(width);
     for (std::size_t i = 0; i < columns_.size(); ++i) strings[columns_[i]] = options_.types[i].is_string();
-    last_may_be_blank_ = strings.back() || std::ranges::max(columns_) + 1 < width;
+    last_may_be_blank_ = strings.back() || needed_cells_ < width;
     parser_.keep_spaces_in(std::move(strings));
     if (refuses_doubts()) doubts_.emplace(options_.types, columns_, delimiter_);
   }
@@ -80,10 +81,13 @@ class Table {
   }
 
   void check_width(const CsvRow& row) const {
-    const std::size_t needed = std::ranges::max(columns_) + 1;
-    if (row.cells.size() < needed) {
+    if (row.cells.size() != width_ || first_row_cells_ != width_) check_unusual_width(row);
+  }
+
+  void check_unusual_width(const CsvRow& row) const {
+    if (row.cells.size() < needed_cells_) {
       refuse("line ", row.line, ", column ", row.cells.size() + 1, ": the row ends after ", row.cells.size(),
-             " of its ", needed, " cells (", describe(row), "): ",
+             " of its ", needed_cells_, " cells (", describe(row), "): ",
              options_.numbers.empty() || row.line != first_row_line_
                  ? explain_short_row(row, options_.types, row.line == first_row_line_)
                  : explain_other_delimiter(row, options_.types)
@@ -143,10 +147,9 @@ class Table {
   void give_leaf(const CsvRow& row) {
     check_width(row);
     if (doubts_) doubts_->add(row);
-    values_.clear();
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const std::string_view text = row.cells[columns_[i]].text;
-      values_.push_back(options_.types[i].is_string() ? text : trim(text));
+      values_[i] = options_.types[i].is_string() ? text : trim(text);
     }
     try {
       sink_.row(encoder_.encode(values_, row.line));
@@ -165,15 +168,16 @@ class Table {
   CsvParser parser_;
   bool has_strings_ = std::ranges::any_of(options_.types, &AbiType::is_string);
   LineEnds line_ends_;
-  /// The column of each type, and how many columns a row may fill.
+  /// The column of each type, how many cells a row must have, and how many it may fill.
   std::vector<std::size_t> columns_;
+  std::size_t needed_cells_ = 0;
   std::size_t width_ = 0;
   bool last_may_be_blank_ = false;
   std::optional<RowDoubts> doubts_;
   /// Both are zero until there is a first row.
   u64 first_row_line_ = 0;
   std::size_t first_row_cells_ = 0;
-  std::vector<std::string_view> values_;
+  std::vector<std::string_view> values_{options_.types.size()};
   RowEncoder encoder_{options_};
 };
 

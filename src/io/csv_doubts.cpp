@@ -41,16 +41,20 @@ bool is_total_label(const Cell& cell) {
 RowDoubts::RowDoubts(std::span<const AbiType> types, std::span<const std::size_t> columns, char delimiter)
     : types_(types),
       columns_(columns),
-      last_(static_cast<std::size_t>(std::ranges::max_element(columns) - columns.begin())),
-      has_numbers_(std::ranges::any_of(types, &AbiType::is_integer)),
-      boundaries_(delimiter == ',' && has_numbers_ ? columns[last_] + 1 : 0) {}
+      last_(static_cast<std::size_t>(std::ranges::max_element(columns) - columns.begin())) {
+  if (std::ranges::none_of(types, &AbiType::is_integer)) return;
+  if (delimiter == ',') boundaries_.resize(columns[last_] + 1);
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (types[i].is_string()) label_columns_.push_back(columns[i]);
+  }
+}
 
 void RowDoubts::add(const CsvRow& row) {
-  compare_widths(row);
-  look_for_split_numbers(row);
+  if (row.cells.size() != narrowest_.cells || row.cells.size() > columns_[last_] + 1) compare_widths(row);
+  if (row.cells.size() > 1) look_for_split_numbers(row);
   total_line_ = 0;
-  for (std::size_t i = 0; i < types_.size() && has_numbers_; ++i) {
-    if (types_[i].is_string() && is_total_label(row.cells[columns_[i]])) total_line_ = row.line;
+  for (const std::size_t column : label_columns_) {
+    if (is_total_label(row.cells[column])) total_line_ = row.line;
   }
 }
 

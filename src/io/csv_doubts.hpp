@@ -46,7 +46,8 @@ class RowDoubts {
   std::span<const std::size_t> columns_;
   /// Of the types, the one whose column is furthest right.
   std::size_t last_;
-  bool has_numbers_;
+  /// The columns of strings, if there are numbers for them to label.
+  std::vector<std::size_t> label_columns_;
   RowWidth narrowest_{0, max_columns + 1};
   /// The widest row whose last value could go on past the columns that are read.
   RowWidth widest_overflow_;

@@ -3,6 +3,7 @@
 #include "support/message.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -16,16 +17,9 @@ constexpr std::size_t buffer_step_bytes = std::size_t{256} << 10;
 // NOLINTBEGIN(readability-implicit-bool-conversion): libcsv's tests give an int
 int is_nothing(unsigned char /*c*/) { return 0; }
 int is_space(unsigned char c) { return c == ' '; }
-int is_space_or_tab(unsigned char c) { return c == ' ' || c == '\t'; }
 // NOLINTEND(readability-implicit-bool-conversion)
 
 }  // namespace
-
-std::size_t CsvRow::used_cells() const {
-  std::size_t used = cells.size();
-  while (used > 0 && cells[used - 1].is_blank()) --used;
-  return used;
-}
 
 std::vector<std::size_t> CsvRow::columns_named(std::string_view name) const {
   const std::wstring folded = fold_case(name);
@@ -41,6 +35,7 @@ std::vector<std::size_t> CsvRow::columns_named(std::string_view name) const {
 CsvParser::CsvParser(char delimiter) : delimiter_(delimiter) {
   csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
   csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
+  if (delimiter == '\t') csv_set_space_func(&parser_, is_space);
   csv_set_blk_size(&parser_, buffer_step_bytes);
 }
 
@@ -50,7 +45,8 @@ void CsvParser::end_cell(void* text, std::size_t size, void* self) {
   try {
     if (parser.cells_ == parser.row_.cells.size()) parser.row_.cells.emplace_back();
     Cell& cell = parser.row_.cells[parser.cells_++];
-    cell.text.assign(std::string_view(static_cast<const char*>(text), size));
+    cell.text.clear();
+    cell.text.append(static_cast<const char*>(text), size);
     cell.is_quoted = std::exchange(parser.cell_has_quote_, false);
   } catch (const std::bad_alloc&) {
     parser.ran_out_of_memory_ = true;
@@ -60,15 +56,31 @@ void CsvParser::end_cell(void* text, std::size_t size, void* self) {
 void CsvParser::end_row(int /*terminator*/, void* self) { static_cast<CsvParser*>(self)->is_complete_ = true; }
 
 void CsvParser::parse(std::string_view piece, u64 line) {
-  const bool keeps_spaces = cells_ < keeps_spaces_.size() && keeps_spaces_[cells_];
-  csv_set_space_func(&parser_, keeps_spaces ? is_nothing : delimiter_ == '\t' ? is_space : is_space_or_tab);
-  cell_has_quote_ = cell_has_quote_ || std::ranges::find(piece, '"') != piece.end();
   const bool has_failed = csv_parse(&parser_, piece.data(), piece.size(), end_cell, end_row, this) != piece.size();
   if (ran_out_of_memory_ || (has_failed && csv_error(&parser_) != CSV_EPARSE)) throw std::bad_alloc();
   if (has_failed)
     refuse("line ", line, ", column ", cells_ + 1, ": a stray quote in ", quote(piece),
            ": put the whole cell in quotes, and double any within it");
   if (cells_ > max_columns) refuse("line ", row_.line, ": a row may have at most ", max_columns, " cells");
+}
+
+void CsvParser::parse_by_cell(const Line& line) {
+  for (std::string_view rest = line.text; !rest.empty();) {
+    const std::string_view piece = rest.substr(0, std::min(rest.find(delimiter_), rest.size() - 1) + 1);
+    const bool keeps_spaces = cells_ < keeps_spaces_.size() && keeps_spaces_[cells_];
+    // With no test, libcsv takes spaces and tabs.
+    csv_set_space_func(&parser_, keeps_spaces ? is_nothing : delimiter_ == '\t' ? is_space : nullptr);
+    cell_has_quote_ = cell_has_quote_ || std::ranges::find(piece, '"') != piece.end();
+    parse(piece, line.number);
+    rest.remove_prefix(piece.size());
+  }
+  parse(line.end.empty() ? "\n" : line.end, line.number);
+}
+
+bool CsvParser::can_parse_at_once(const Line& line) const {
+  const auto needs_care = [this](char c) { return c == '"' || c == ' ' || (c == '\t' && delimiter_ != c); };
+  return line.text.size() < max_columns && !line.end.empty() && line.end.data() == std::to_address(line.text.end()) &&
+         std::ranges::none_of(line.text, needs_care);
 }
 
 const CsvRow* CsvParser::add(const Line& line) {
@@ -82,13 +94,11 @@ const CsvRow* CsvParser::add(const Line& line) {
   row_bytes_ += line.text.size() + line.end.size();
   if (row_bytes_ > max_line_bytes)
     refuse("line ", row_.line, ": the row is longer than ", max_line_bytes, " bytes: is a quote left open?");
-  // A cell at a time, since which spaces count depends on the column.
-  for (std::string_view rest = line.text; !rest.empty();) {
-    const std::string_view piece = rest.substr(0, std::min(rest.find(delimiter_), rest.size() - 1) + 1);
-    parse(piece, line.number);
-    rest.remove_prefix(piece.size());
+  if (can_parse_at_once(line)) {
+    parse({line.text.data(), line.text.size() + line.end.size()}, line.number);
+  } else {
+    parse_by_cell(line);
   }
-  parse(line.end.empty() ? "\n" : line.end, line.number);
   if (!is_complete_) return nullptr;
   row_.cells.resize(cells_);
   if (row_bytes_ > buffer_step_bytes) csv_free(&parser_);  // only its buffer, which it makes again

@@ -24,7 +24,11 @@ struct CsvRow {
   std::vector<Cell> cells;
 
   /// The cells up to the last that holds something.
-  [[nodiscard]] std::size_t used_cells() const;
+  [[nodiscard]] std::size_t used_cells() const {
+    std::size_t used = cells.size();
+    while (used > 0 && cells[used - 1].is_blank()) --used;
+    return used;
+  }
   /// Where a header has this name, in any letter case.
   [[nodiscard]] std::vector<std::size_t> columns_named(std::string_view name) const;
 };
@@ -53,6 +57,10 @@ class CsvParser {
   static void end_cell(void* text, std::size_t size, void* self);
   static void end_row(int terminator, void* self);
   void parse(std::string_view piece, u64 line);
+  /// Which spaces count depends on the column, and libcsv does not say which cells had quotes.
+  void parse_by_cell(const Line& line);
+  /// Whether the line has no space or quote, is too short to have too many cells, and lies next to its end.
+  [[nodiscard]] bool can_parse_at_once(const Line& line) const;
 
   csv_parser parser_{};
   char delimiter_;

@@ -1,7 +1,10 @@
 #include "io/first_places.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
+#include <memory>
 #include <new>
 #include <random>
 #include <utility>
@@ -9,6 +12,25 @@
 #include "merklize/hash.hpp"
 
 namespace merklize::io {
+namespace {
+
+constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+// While a table is filled again, the slots of so many entries are being prefetched.
+constexpr std::size_t entries_ahead = 16;
+
+/// With small pages, nearly every look at a large table would miss the TLB. The system may ignore the advice.
+std::vector<u32> empty_slots(std::size_t count) {
+  std::vector<u32> slots;
+  slots.reserve(count);
+  void* start = slots.data();
+  std::size_t bytes = count * sizeof(u32);
+  if (std::align(huge_page_bytes, huge_page_bytes, start, bytes) != nullptr)
+    madvise(start, bytes - bytes % huge_page_bytes, MADV_HUGEPAGE);
+  slots.resize(count);
+  return slots;
+}
+
+}  // namespace
 
 FirstPlaces::FirstPlaces() : slots_(16) {
   std::random_device random;
@@ -25,7 +47,7 @@ FirstPlaces::Fingerprint FirstPlaces::fingerprint_of(ByteView key) const {
   }
   bytes.back() = static_cast<u8>(std::min(key.size(), bytes.size()));
   const auto fingerprint = std::bit_cast<Fingerprint>(bytes);
-  __builtin_prefetch(&slots_[hash_of(fingerprint) & low_bits()]);
+  prefetch_slot(fingerprint);
   return fingerprint;
 }
 
@@ -54,8 +76,9 @@ void FirstPlaces::grow() {
   if (low_bits() == ~u32{0}) throw std::bad_alloc();
   // The old slots go first, since the entries say all that they do.
   const std::size_t size = 2 * std::exchange(slots_, {}).size();
-  slots_.resize(size);
+  slots_ = empty_slots(size);
   for (u32 number = 0; const Entry& entry : entries_) {
+    if (number + entries_ahead < entries_.size()) prefetch_slot(entries_[number + entries_ahead].key);
     const u32 hash = hash_of(entry.key);
     u32 at = hash & low_bits();
     while (slots_[at] != 0) at = (at + 1) & low_bits();

@@ -41,6 +41,10 @@ class FirstPlaces {
 
   [[nodiscard]] u32 hash_of(const Fingerprint& key) const;
   [[nodiscard]] u32 low_bits() const { return static_cast<u32>(slots_.size() - 1); }
+  // GCC drops a call to a function that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void prefetch_slot(const Fingerprint& key) const {
+    __builtin_prefetch(&slots_[hash_of(key) & low_bits()]);
+  }
   void grow();
 
   /// They are random, so that no list can be made to collide.

@@ -63,8 +63,6 @@ class Replay {
 
   /// Valid while this is.
   [[nodiscard]] Input input();
-  /// The input's size, or as much of it as has been seen.
-  [[nodiscard]] u64 known_bytes() const { return source_.size.value_or(kept_.size()); }
 
  private:
   Input source_;

@@ -1,5 +1,6 @@
 #include "io/json_row.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "io/text.hpp"
@@ -74,7 +75,7 @@ void JsonRow::add_column(const JsonEvent& event) {
 
 void JsonRow::fill(std::size_t field, const JsonEvent& event) {
   const AbiType& type = options_.types[field];
-  const bool is_repeated = std::exchange(lines_[field], event.line) != 0;
+  const bool is_repeated = std::exchange(lines_[field], event.line) != 0 && !names_.empty();
   if (const auto misfit = describe_misfit(type, event.kind); misfit || is_repeated) {
     field_at_fault_ = field;
     refuse(misfit ? concat("it is ", *misfit, ", but must be a value of type ", type.name)
@@ -96,7 +97,7 @@ void JsonRow::finish() {
            ", so a column may have shifted, as it does after an amount such as 1,500");
   }
   usual_columns_ = columns_;
-  for (std::size_t field = 0; field < texts_.size(); ++field) {
+  for (std::size_t field = 0; field < names_.size(); ++field) {
     if (lines_[field] == 0) {
       refuse("the row has no member ", quote(options_.names[field]),
              has_key_ ? concat(": the map's key is named \"", map_key_name, "\"") : "");
@@ -111,7 +112,8 @@ void JsonRow::finish() {
   form_ = Form::none;
   has_key_ = false;
   columns_ = 0;
-  for (u64& line : lines_) line = 0;
+  // Only members can be missing or repeated.
+  if (!names_.empty()) std::ranges::fill(lines_, 0);
 }
 
 std::optional<u64> JsonRow::line_at_fault() const {

@@ -50,7 +50,7 @@ class JsonRow {
   /// The name of the current member, and of each type's, in lower case.
   std::string member_;
   std::vector<std::string> names_;
-  /// For each type, its value, and the line of that, which is zero until the row has given it.
+  /// For each type, its value, and the line of that. A member's line is zero until the row has given it.
   std::vector<std::string> texts_;
   std::vector<std::string_view> values_;
   std::vector<u64> lines_;

@@ -32,6 +32,7 @@ void for_each_line(const Input& input, const std::function<void(const Line&)>& v
   std::string text;
   u64 number = 1;
   std::size_t scanned = 0;
+  bool is_ascii = true;
   for (bool is_first = true, has_ended = false; !has_ended; is_first = false) {
     const std::size_t had = text.size();
     text.resize(had + block_bytes);
@@ -43,16 +44,19 @@ void for_each_line(const Input& input, const std::function<void(const Line&)>& v
       if (const auto kind = describe_foreign_file(rest)) refuse(*kind);
       remove_byte_order_mark(rest);
     }
-    for (;; ++number, scanned = 0) {
-      scanned = static_cast<std::size_t>(
-          std::find_if(rest.begin() + scanned, rest.end(), [](char c) { return c == '\n' || c == '\r'; }) -
-          rest.begin());
+    for (;; ++number, scanned = 0, is_ascii = true) {
+      // The string ends in a zero byte, which stops the inner loop.
+      for (;; ++scanned) {
+        while (static_cast<signed char>(rest.data()[scanned]) > '\r') ++scanned;
+        if (scanned == rest.size() || rest[scanned] == '\n' || rest[scanned] == '\r') break;
+        is_ascii = is_ascii && static_cast<signed char>(rest[scanned]) > 0;
+      }
       if (scanned > max_line_bytes) refuse("line ", number, " is longer than ", max_line_bytes, " bytes");
       const std::string_view after = rest.substr(scanned);
       // A last carriage return may be half of a line end.
       if (rest.empty() || (!has_ended && (after.empty() || after == "\r"))) break;
-      const std::string_view end = after.substr(0, after.starts_with("\r\n") ? 2 : 1);
-      visit({number, rest.substr(0, scanned), end});
+      const std::string_view end = after.substr(0, after.size() > 1 && after[0] == '\r' && after[1] == '\n' ? 2 : 1);
+      visit({number, rest.substr(0, scanned), end, is_ascii});
       rest.remove_prefix(scanned + end.size());
     }
     text.erase(0, text.size() - rest.size());
@@ -60,6 +64,7 @@ void for_each_line(const Input& input, const std::function<void(const Line&)>& v
 }
 
 void check_text(const Line& line) {
+  if (line.is_ascii) return;
   const std::size_t wrong = std::min(utf8_prefix(line.text), line.text.find('\0'));
   if (wrong == line.text.size()) return;
   refuse("line ", line.number, ", column ", column_of(line, wrong), ": byte 0x",
@@ -67,6 +72,7 @@ void check_text(const Line& line) {
 }
 
 void check_no_byte_order_mark(const Line& line) {
+  if (line.is_ascii) return;
   const std::size_t mark = line.text.find(byte_order_mark);
   if (mark == std::string_view::npos) return;
   refuse("line ", line.number, ", column ", column_of(line, mark),

@@ -16,6 +16,8 @@ struct Line {
   std::string_view text;
   /// "\n", "\r\n" or "\r", or nothing at the end of the input.
   std::string_view end;
+  /// Whether the text is known to be ASCII with no zero byte, which spares it the checks below.
+  bool is_ascii = false;
 };
 
 /// What a reader does with input that it can read, but that may not mean what it is read as.

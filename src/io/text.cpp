@@ -64,7 +64,7 @@ std::size_t utf8_prefix(std::string_view text) {
   return text.size();
 }
 
-std::string_view trim(std::string_view text) {
+std::string_view remove_blank_ends(std::string_view text) {
   constexpr std::string_view no_break_space = "\u00a0";
   const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
   while (!text.empty() && (is_blank(text.front()) || text.starts_with(no_break_space)))

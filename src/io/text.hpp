@@ -14,8 +14,14 @@ namespace merklize::io {
 std::size_t utf8_prefix(std::string_view text);
 inline bool is_utf8(std::string_view text) { return utf8_prefix(text) == text.size(); }
 
+/// Whether it is ASCII, and neither a space nor a control character below that.
+inline bool is_ink(char c) { return static_cast<signed char>(c) > ' '; }
+/// The same as `trim`, which spares most text this call.
+std::string_view remove_blank_ends(std::string_view text);
 /// Without spaces, tabs and no-break spaces at either end.
-std::string_view trim(std::string_view text);
+inline std::string_view trim(std::string_view text) {
+  return text.empty() || (is_ink(text.front()) && is_ink(text.back())) ? text : remove_blank_ends(text);
+}
 /// Of ASCII letters.
 std::string lower_case(std::string_view text);
 /// Equal for UTF-8 that differs only in the case of its letters, in any script.

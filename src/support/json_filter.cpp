@@ -22,12 +22,11 @@ JsonFilter::JsonFilter(const TextBlocks& blocks) : blocks_(blocks) {
   if (has_more()) remove_byte_order_mark(block_);
 }
 
-bool JsonFilter::has_more() {
-  if (block_.empty() && !has_ended_) {
-    block_ = blocks_();
-    total_ += block_.size();
-    has_ended_ = block_.empty();
-  }
+bool JsonFilter::fetch_block() {
+  if (has_ended_) return false;
+  block_ = blocks_();
+  total_ += block_.size();
+  has_ended_ = block_.empty();
   return !has_ended_;
 }
 
@@ -41,17 +40,21 @@ bool JsonFilter::skip_whitespace() {
   return has_skipped;
 }
 
-void JsonFilter::count_token_bytes(std::size_t more, std::size_t most) {
-  token_bytes_ += more;
-  if (token_bytes_ > most) throw BadJson(concat("line ", line_, ": a value is longer than ", most, " bytes"));
+void JsonFilter::refuse_long_token(std::size_t most) const {
+  throw BadJson(concat("line ", line_, ": a value is longer than ", most, " bytes"));
 }
 
 int JsonFilter::take() {
   if (is_in_string_) return take_in_string();
-  if (std::exchange(owes_comma_, false)) return ',';
-  // Only a number or a word needs a space to end it.
-  if (skip_whitespace() && std::exchange(token_bytes_, 0) > 0) return ' ';
-  if (!has_more()) return end;
+  if (owes_comma_) {
+    owes_comma_ = false;
+    return ',';
+  }
+  if (block_.empty() || block_.front() <= ' ') {
+    // Only a number or a word needs a space to end it.
+    if (skip_whitespace() && std::exchange(token_bytes_, 0) > 0) return ' ';
+    if (!has_more()) return end;
+  }
   const char c = block_.front();
   // After a comma, anything but a string can stand only in an array, where a number can too.
   if (++bytes_since_string_ > most_bytes_without_string && last_ == ',' && c != '"') {

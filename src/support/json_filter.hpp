@@ -33,11 +33,16 @@ class JsonFilter {
   [[nodiscard]] std::string describe_fault() const;
 
  private:
-  bool has_more();
+  bool has_more() { return !block_.empty() || fetch_block(); }
+  bool fetch_block();
   bool skip_whitespace();
   int take_in_string();
   void hold_plain_start();
-  void count_token_bytes(std::size_t more, std::size_t most);
+  void count_token_bytes(std::size_t more, std::size_t most) {
+    token_bytes_ += more;
+    if (token_bytes_ > most) refuse_long_token(most);
+  }
+  [[noreturn, gnu::cold]] void refuse_long_token(std::size_t most) const;
 
   const TextBlocks& blocks_;
   std::string_view block_;

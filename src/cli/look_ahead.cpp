@@ -1,0 +1,32 @@
+#include "cli/look_ahead.hpp"
+
+#include <stdexcept>
+
+#include "cli/progress.hpp"
+#include "support/message.hpp"
+
+namespace merklize::cli {
+namespace {
+
+/// Not an InvalidArgument, to which a reader would add its own line.
+struct FaultAhead : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace
+
+std::optional<io::DumpedTree> LookAhead::read(const ListSink& sink) try {
+  Progress progress(text_.input().counted([this](u64 bytes) { bytes_read_ += bytes; }));
+  return read_list(progress.input(), scheme_, reading_, sink);
+} catch (const FaultAhead& fault) {
+  refuse(fault.what());
+}
+
+void LookAhead::find_fault() try {
+  check_list_of_leaves(text_.input(), scheme_, reading_);
+  is_known_valid_ = true;
+} catch (const InvalidArgument& error) {
+  throw FaultAhead(error.what());
+}
+
+}  // namespace merklize::cli
