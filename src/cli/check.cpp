@@ -7,6 +7,7 @@
 #include "cli/rules.hpp"
 #include "io/root_list.hpp"
 #include "io/text.hpp"
+#include "support/json_events.hpp"
 #include "support/message.hpp"
 
 namespace merklize::cli {
@@ -62,6 +63,12 @@ Entry parse_json_entry(std::string_view text, const std::optional<Key>& key) {
   return {std::move(saved), scheme, parse_reading(recorded, scheme, Purpose::check_record), true};
 }
 
+std::string describe_malformed(const io::ListEntry& listed, const InvalidArgument& error) {
+  if (const std::optional<BadJson> fault = syntax_fault_behind(error))
+    return concat("line ", listed.line + fault->line - 1, ": the record is malformed: ", fault->cause());
+  return concat("line ", listed.line, ": ", error.what());
+}
+
 /// Checks a list's entries one by one, and keeps count.
 class ListCheck {
  public:
@@ -85,7 +92,7 @@ class ListCheck {
               << (is_right ? ": OK\n" : ": FAILED\n");
       output_.flush();
     } catch (const InvalidArgument& error) {
-      tell(concat(path_, ": line ", listed.line, ": ", error.what()));
+      tell(concat(name_in_messages(path_), ": ", describe_malformed(listed, error)));
       if (++malformed_ == entries_ && entries_ == most_malformed_at_start) refuse("this is no list of roots");
       if (malformed_ == most_malformed) refuse(most_malformed, " entries are malformed, so the rest is not read");
     }

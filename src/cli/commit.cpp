@@ -88,9 +88,11 @@ cpu::Tree build_tree(const Scheme& scheme, const Leaves& leaves, Devices& device
 Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
                  Devices& devices) {
   if (!scheme.rules().streams || scheme.leaf_order == LeafOrder::by_digest || !reading.matrices.empty()) {
-    const Leaves leaves(path, scheme, reading);
-    const cpu::Tree tree = build_tree(scheme, leaves, devices, indices.size());
-    return {tree.commitment(), indices.empty() ? std::nullopt : std::optional(tree.open(indices))};
+    return about_file(path, [&] {
+      const Leaves leaves(path, scheme, reading);
+      const cpu::Tree tree = build_tree(scheme, leaves, devices, indices.size());
+      return Committed{tree.commitment(), indices.empty() ? std::nullopt : std::optional(tree.open(indices))};
+    });
   }
   Committed done;
   with_file(path, [&](const io::InputFile& file) {

@@ -16,7 +16,7 @@ inline constexpr u64 all_leaves = ~u64{0};
 cpu::Tree build_tree(const Scheme& scheme, const Leaves& leaves, Devices& devices, u64 opened);
 
 /// `indices` count in the input, and may be none. The commitment's shape has the size of the leaves, if they all have
-/// one.
+/// one. A complaint names the input.
 Committed commit(const std::string& path, const Scheme& scheme, const Reading& reading, const std::vector<u64>& indices,
                  Devices& devices);
 

@@ -22,12 +22,15 @@ std::vector<std::string> input_names(const Arguments& arguments) {
   return {name};
 }
 
-void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work) try {
-  work(io::InputFile(path));
-} catch (const FileFault&) {
-  throw;
-} catch (const InvalidArgument& error) {
-  throw FileFault(concat(path == "-" ? "standard input" : path, ": ", error.what()));
+std::string name_in_messages(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+void rethrow_about_file(const std::string& path, const InvalidArgument& error) {
+  const bool is_named = dynamic_cast<const FileFault*>(&error) != nullptr;
+  throw FileFault(is_named ? error.what() : concat(name_in_messages(path), ": ", error.what()));
+}
+
+void with_file(const std::string& path, const std::function<void(const io::InputFile&)>& work) {
+  about_file(path, [&] { work(io::InputFile(path)); });
 }
 
 Status for_each_file(const std::vector<std::string>& paths, io::Output& output,

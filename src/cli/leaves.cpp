@@ -34,10 +34,7 @@ void check_raw_digests(const io::InputFile& file, const Reading& reading) {
 
 Leaves::Leaves(const std::string& path, const Scheme& scheme, const Reading& reading, const RowWatch& watch) {
   if (!reading.matrices.empty()) {
-    for (const MatrixFile& file : reading.matrices) {
-      add_matrix(file, scheme, reading);
-      if (matrices_.back().rows == 0) refuse(file.path, ": the matrix has no rows");
-    }
+    for (const MatrixFile& file : reading.matrices) add_matrix(file, scheme, reading);
   } else if (reading.input == InputKind::chunks) {
     add_matrix({path, reading.leaf_bytes}, scheme, reading);
   } else {
@@ -52,6 +49,7 @@ void Leaves::add_matrix(const MatrixFile& file, const Scheme& scheme, const Read
     const Bytes& bytes = contents_.emplace_back(io::read_all(opened.input()));
     if (!may_end_short && bytes.size() % file.row_bytes != 0)
       refuse(bytes.size(), " bytes are not a whole number of rows of ", file.row_bytes);
+    if (!reading.matrices.empty() && bytes.empty()) refuse("the matrix has no rows");
     check_field_words(scheme.hash.info(), bytes, file.row_bytes);
     matrices_.push_back(Matrix::chunks(bytes, file.row_bytes));
   });

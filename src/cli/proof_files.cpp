@@ -5,6 +5,7 @@
 #include "cli/files.hpp"
 #include "io/proof_list.hpp"
 #include "merklize/json.hpp"
+#include "support/json_events.hpp"
 #include "support/message.hpp"
 #include "support/parallel.hpp"
 
@@ -15,15 +16,24 @@ constexpr u64 proofs_per_task = 32;
 // A file with this many more malformed proofs than valid ones is something else.
 constexpr u64 most_excess_malformed = 100;
 
-Outcome judge(const Expectation& expected, std::string_view text) try {
-  const Proof proof = json::read_proof(text);
-  return conclude(expected, proof, verify(expected.commitment, proof));
-} catch (const json::Malformed& error) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  const bool may_be_path = first < text.size() && text[first] != '{';
-  return {Outcome::Kind::malformed,
-          concat("malformed proof: ", error.what(),
-                 may_be_path ? ". For a bare path, give its leaf with --leaf, --leaf-file or --values" : "")};
+/// A failure has one line of the file: that of a fault in the syntax, or else the first of a proof among many.
+Outcome judge(const Expectation& expected, const io::ProofText& given) {
+  std::optional<BadJson> fault;
+  Outcome outcome;
+  try {
+    const Proof proof = json::read_proof(given.text);
+    outcome = conclude(expected, proof, verify(expected.commitment, proof));
+  } catch (const json::Malformed& error) {
+    fault = syntax_fault_behind(error);
+    const std::size_t first = given.text.find_first_not_of(" \t");
+    const bool may_be_path = first < given.text.size() && given.text[first] != '{';
+    outcome = {Outcome::Kind::malformed,
+               concat("malformed proof: ", fault ? fault->cause() : error.what(),
+                      may_be_path ? ". For a bare path, give its leaf with --leaf, --leaf-file or --values" : "")};
+  }
+  if (outcome.kind != Outcome::Kind::valid && (fault || !given.is_alone))
+    outcome.text = concat("line ", given.line + (fault ? fault->line - 1 : 0), ": ", outcome.text);
+  return outcome;
 }
 
 /// Judges the proofs of a file as they come, and keeps count.
@@ -32,14 +42,14 @@ class ProofTally {
   ProofTally(const Expectation& expected, io::Output& output) : expected_(expected), output_(output) {}
 
   void add(std::span<const io::ProofText> batch) {
-    if (expected_.reading && batch[0].line != 0)
+    if (expected_.reading && !batch[0].is_alone)
       refuse("it has several proofs, and a file is compared with one at a time");
     std::vector<Outcome> outcomes(batch.size());
     parallel_for((batch.size() - 1) / proofs_per_task + 1, 0, [&](u64 task, unsigned) {
       for (u64 i = task * proofs_per_task; i < std::min<u64>((task + 1) * proofs_per_task, batch.size()); ++i)
-        outcomes[i] = judge(expected_, batch[i].text);
+        outcomes[i] = judge(expected_, batch[i]);
     });
-    for (std::size_t i = 0; i < batch.size(); ++i) report(batch[i].line, outcomes[i]);
+    for (const Outcome& outcome : outcomes) report(outcome);
   }
 
   [[nodiscard]] Status finish() const {
@@ -49,7 +59,7 @@ class ProofTally {
   }
 
  private:
-  void report(u64 line, const Outcome& outcome) {
+  void report(const Outcome& outcome) {
     ++proofs_;
     if (outcome.kind == Outcome::Kind::valid) {
       output_ << outcome.text;
@@ -57,7 +67,7 @@ class ProofTally {
     }
     ++failures_;
     output_.flush();
-    tell(line == 0 ? outcome.text : concat("line ", line, ": ", outcome.text));
+    tell(outcome.text);
     malformed_ += outcome.kind == Outcome::Kind::malformed ? 1 : 0;
     if (malformed_ >= proofs_ - failures_ + most_excess_malformed)
       throw json::Malformed(concat(malformed_, " of the first ", proofs_, " are malformed, so the rest is not read"));

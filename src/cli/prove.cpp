@@ -59,16 +59,16 @@ Status run_prove(const Arguments& arguments, io::Output& output) {
   RowSearch search(reading.table.types, arguments.texts("find"));
   const Leaves leaves(path, scheme, reading, {.row = [&](const io::Row& row) { search.add(row); }});
   if (finds) {
-    const std::vector<u64>& found = search.rows();
+    const std::vector<u64> found = about_file(path, [&] { return search.rows(); });
     json::check_proof_size(found.size(), 0);
     if (found.size() > arguments.texts("find").size())
       tell(concat("--find matches ", found.size(), " rows, which this one proof holds"));
     indices.insert(indices.end(), found.begin(), found.end());
-    print(build_tree(scheme, leaves, devices, indices.size()).open(indices));
+    print(about_file(path, [&] { return build_tree(scheme, leaves, devices, indices.size()).open(indices); }));
     return Status::done;
   }
-  const cpu::Tree tree = build_tree(scheme, leaves, devices, all_leaves);
-  if (tree.plan().leaves() == 0) refuse("there are no leaves to prove");
+  const cpu::Tree tree = about_file(path, [&] { return build_tree(scheme, leaves, devices, all_leaves); });
+  if (tree.plan().leaves() == 0) refuse(name_in_messages(path), ": there are no leaves to prove");
   for (u64 index = 0; index < tree.plan().leaves(); ++index) print(tree.open({index}));
   return Status::done;
 }

@@ -14,7 +14,7 @@ Commitment commit_and_dump(const std::string& path, const std::string& dump_path
   check_dump_path(dump_path, path);
   Values values;
   const Leaves leaves(path, scheme, reading, {.values = &values});
-  const cpu::Tree tree = build_tree(scheme, leaves, devices, all_leaves);
+  const cpu::Tree tree = about_file(path, [&] { return build_tree(scheme, leaves, devices, all_leaves); });
   check_dump_path(dump_path, path);  // again, since a file may have come there during the build
   io::write_whole_file(dump_path, [&](io::Output& file) { write_dump(tree, reading.table.types, values, file); });
   return tree.commitment();
@@ -37,7 +37,7 @@ Status run_root(const Arguments& arguments, io::Output& output) {
     const Commitment commitment = dump_path ? commit_and_dump(name, *dump_path, scheme, reading, devices)
                                             : commit(name, scheme, reading, {}, devices).commitment;
     if (arguments.has("json")) {
-      output << json::write_record(make_record(name, commitment, reading, arguments));
+      output << about_file(name, [&] { return json::write_record(make_record(name, commitment, reading, arguments)); });
     } else {
       const auto [before, after] = listing_around(name);
       output << before << to_hex(commitment.root) << after;

@@ -10,6 +10,13 @@
 namespace merklize::cli {
 namespace {
 
+/// The library would give every proof the verdict that it is invalid.
+void check_tree_exists(const Commitment& commitment, std::string_view option) try {
+  static_cast<void>(geometry_of(commitment.scheme, commitment.shape));
+} catch (const InvalidArgument& error) {
+  refuse(option, " fits no tree: ", error.what());
+}
+
 Commitment parse_commitment(const Arguments& arguments) {
   Commitment commitment{parse_scheme(arguments), {}, {}};
   const FormatInfo& rules = commitment.scheme.rules();
@@ -31,6 +38,7 @@ Commitment parse_commitment(const Arguments& arguments) {
   if (rules.needs == Needs::count && commitment.shape.empty() && !has_bare_path(arguments))
     refuse("a ", rules.name, " root does not fix the number of leaves, so verify needs --leaves");
   // A call that is wrong throws now, and is not mistaken for a bad proof.
+  if (!commitment.shape.empty()) check_tree_exists(commitment, arguments.has("shape") ? "--shape" : "--leaves");
   check_commitment(commitment);
   return commitment;
 }

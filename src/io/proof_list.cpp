@@ -49,7 +49,7 @@ class ProofCutter {
   }
 
   void finish(std::string_view rest) {
-    if (first_line_ != 0) add({has_given_ ? first_line_ : 0, rest});
+    if (first_line_ != 0) add({first_line_, rest, !has_given_});
     flush();
   }
 

@@ -10,9 +10,11 @@
 namespace merklize::io {
 
 struct ProofText {
-  /// Where it begins. It is zero for the only proof of a file.
+  /// Where it begins.
   u64 line;
   std::string_view text;
+  /// Whether the file has no other.
+  bool is_alone = false;
 };
 
 /// Gives a few megabytes of proofs at a time, in order, and none for a blank file. A proof begins on a line that begins

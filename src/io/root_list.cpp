@@ -20,6 +20,7 @@ class EntryCutter {
   void add(const Line& line) {
     std::string_view text = line.text;
     remove_byte_order_mark(text);  // which joining two lists leaves
+    const std::string_view indented = text;
     const std::size_t indent = text.find_first_not_of(" \t");
     if (indent == std::string_view::npos || text[indent] == '#') return;
     text.remove_prefix(indent);
@@ -29,15 +30,16 @@ class EntryCutter {
     if (opens && indent <= indent_) flush();
     if (record_.empty()) {
       if (!has_records_ || !opens || trim(text).ends_with('}')) {
-        visit_({line.number, has_records_, text});
+        visit_({line.number, has_records_, has_records_ ? indented : text});
         return;
       }
-      first_line_ = line.number;
+      first_line_ = last_line_ = line.number;
       indent_ = indent;
     }
-    if (record_.size() + text.size() > max_line_bytes)
+    const u64 line_ends = line.number - std::exchange(last_line_, line.number);
+    if (record_.size() + line_ends + indented.size() > max_line_bytes)
       refuse("line ", first_line_, ": the record is longer than ", max_line_bytes, " bytes");
-    record_.append(text).push_back('\n');
+    record_.append(line_ends, '\n').append(indented);
     if (text.starts_with('}') && indent <= indent_) flush();
   }
 
@@ -50,9 +52,10 @@ class EntryCutter {
   const std::function<void(const ListEntry&)>& visit_;
   bool is_first_ = true;
   bool has_records_ = false;
-  /// A record of several lines that has not ended yet, and where it began.
+  /// A record of several lines that has not ended yet, and its first and latest lines.
   std::string record_;
   u64 first_line_ = 0;
+  u64 last_line_ = 0;
   std::size_t indent_ = 0;
 };
 

@@ -14,7 +14,7 @@ struct ListEntry {
   u64 line;
   /// Whether the list is of JSON records, as its first entry shows.
   bool is_record;
-  /// A line, or the lines of an indented record.
+  /// A line, or the lines of an indented record, with those that were skipped left empty.
   std::string_view text;
 };
 

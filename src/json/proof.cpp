@@ -2,6 +2,7 @@
 #include <array>
 #include <bitset>
 #include <deque>
+#include <exception>
 
 #include "merklize/json.hpp"
 #include "support/json_events.hpp"
@@ -224,7 +225,7 @@ Proof read_proof(std::string_view text) try {
   read_json(text, [&](const JsonEvent& event) { builder.add(event); });
   return builder.finish();
 } catch (const BadJson& error) {
-  malformed(error.what());
+  std::throw_with_nested(Malformed(error.what()));
 }
 
 }  // namespace merklize::json

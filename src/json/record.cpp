@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <exception>
 #include <nlohmann/json.hpp>
 
 #include "json/rules.hpp"
@@ -183,7 +184,7 @@ std::string write_record(const RootRecord& record) {
 }
 
 RootRecord read_record(std::string_view text) try { return parse_record(text); } catch (const InvalidArgument& error) {
-  throw Malformed(concat("the record is malformed: ", error.what()));
+  std::throw_with_nested(Malformed(concat("the record is malformed: ", error.what())));
 }
 
 }  // namespace merklize::json

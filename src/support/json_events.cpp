@@ -64,10 +64,10 @@ class Handler {
                                 const nlohmann::json::exception& error) const {
     constexpr int overflow = 406;
     if (filter_.is_blank()) throw BadJson("it is empty");
-    const std::string place = concat("line ", filter_.line(), ", at byte ", filter_.bytes_read(), " of the text");
-    if (is_complete_) throw BadJson("more follows its JSON value, on " + place);
-    if (error.id == overflow) throw BadJson("a number has too large an exponent, on " + place);
-    throw BadJson(concat("it is not JSON on ", place, ": ", filter_.describe_fault()));
+    const std::string place = concat("at byte ", filter_.bytes_into_line(), " of the line");
+    if (is_complete_) throw BadJson("more follows its JSON value, " + place, filter_.line());
+    if (error.id == overflow) throw BadJson("a number has too large an exponent, " + place, filter_.line());
+    throw BadJson(concat("it is not JSON ", place, ": ", filter_.describe_fault()), filter_.line());
   }
 
  private:
@@ -86,7 +86,7 @@ class Handler {
   bool begin(Kind kind) {
     give(kind);
     is_complete_ = false;
-    if (++depth_ > max_json_depth) throw BadJson(concat("line ", filter_.line(), ": it is nested too deeply"));
+    if (++depth_ > max_json_depth) throw BadJson("it is nested too deeply", filter_.line());
     return true;
   }
 
@@ -101,7 +101,22 @@ class Handler {
   bool is_complete_ = false;
 };
 
+std::string line_prefix(u64 line) { return line == 0 ? "" : concat("line ", line, ": "); }
+
 }  // namespace
+
+BadJson::BadJson(const std::string& why, u64 on_line) : InvalidArgument(line_prefix(on_line) + why), line(on_line) {}
+
+std::string_view BadJson::cause() const { return std::string_view(what()).substr(line_prefix(line).size()); }
+
+std::optional<BadJson> syntax_fault_behind(const std::exception& error) try {
+  std::rethrow_if_nested(error);
+  return std::nullopt;
+} catch (const BadJson& fault) {
+  return fault.line == 0 ? std::nullopt : std::optional(fault);
+} catch (const InvalidArgument&) {
+  return std::nullopt;
+}
 
 void read_json(const TextBlocks& blocks, const std::function<void(const JsonEvent&)>& visit) {
   JsonFilter filter(blocks);

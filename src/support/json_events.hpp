@@ -2,7 +2,9 @@
 // code.
 #pragma once
 
+#include <exception>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,8 +28,18 @@ struct JsonEvent {
 
 /// The text is not exactly one JSON value in UTF-8, or is too deep or has too long a token.
 struct BadJson : InvalidArgument {
-  using InvalidArgument::InvalidArgument;
+  explicit BadJson(const std::string& why, u64 on_line = 0);
+
+  /// The message without the line.
+  [[nodiscard]] std::string_view cause() const;
+
+  /// From 1, or zero if the fault is of the whole text.
+  u64 line;
 };
+
+/// The fault in the syntax for which a reader of proofs or records threw `error`, if it was one and has a line. A
+/// caller that cut the text from a file can then give the file's line in its place.
+std::optional<BadJson> syntax_fault_behind(const std::exception& error);
 
 /// Gives the next piece of a text, which lasts until the next call. It is empty at the end.
 using TextBlocks = std::function<std::string_view()>;

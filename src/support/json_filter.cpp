@@ -32,16 +32,22 @@ bool JsonFilter::fetch_block() {
 
 bool JsonFilter::skip_whitespace() {
   bool has_skipped = false;
-  for (; has_more(); block_.remove_prefix(1), has_skipped = true) {
+  if (token_line_ == line_) token_line_end_ = bytes_read() - line_start_;
+  for (bool is_after_return = false; has_more(); block_.remove_prefix(1), has_skipped = true) {
     const char c = block_.front();
-    if (c != ' ' && c != '\n' && c != '\r' && c != '\t') break;
-    line_ += c == '\n' ? 1 : 0;
+    if (c == '\n' || c == '\r') {
+      line_ += c == '\r' || !is_after_return ? 1 : 0;
+      line_start_ = bytes_read() + 1;
+    } else if (c != ' ' && c != '\t') {
+      break;
+    }
+    is_after_return = c == '\r';
   }
   return has_skipped;
 }
 
 void JsonFilter::refuse_long_token(std::size_t most) const {
-  throw BadJson(concat("line ", line_, ": a value is longer than ", most, " bytes"));
+  throw BadJson(concat("a value is longer than ", most, " bytes"), line_);
 }
 
 int JsonFilter::take() {

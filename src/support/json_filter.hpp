@@ -27,12 +27,16 @@ class JsonFilter {
 
   /// Of the latest token.
   [[nodiscard]] u64 line() const { return token_line_; }
-  [[nodiscard]] u64 bytes_read() const { return total_ - block_.size(); }
+  /// How much of that line has been read.
+  [[nodiscard]] u64 bytes_into_line() const {
+    return token_line_ == line_ ? bytes_read() - line_start_ : token_line_end_;
+  }
   [[nodiscard]] bool is_blank() const { return last_ == '\0'; }
   /// Once the parser has found a fault in the syntax: what that seems to be.
   [[nodiscard]] std::string describe_fault() const;
 
  private:
+  [[nodiscard]] u64 bytes_read() const { return total_ - block_.size(); }
   bool has_more() { return !block_.empty() || fetch_block(); }
   bool fetch_block();
   bool skip_whitespace();
@@ -49,7 +53,10 @@ class JsonFilter {
   u64 total_ = 0;
   bool has_ended_ = false;
   u64 line_ = 1;
+  u64 line_start_ = 0;
   u64 token_line_ = 1;
+  /// Where the latest token ended in its line, once whitespace has followed it.
+  u64 token_line_end_ = 0;
   std::size_t token_bytes_ = 0;
   std::size_t bytes_since_string_ = 0;
   /// The last two characters that were given outside a string.

@@ -85,7 +85,7 @@ class JsonLists(CommandTest):
             ("take it out first", {"claims": dict(ROWS)}, []),
             ("a list is a JSON array or object", "5", []),
             ("cut short", json.dumps(ROWS)[:-1], []),
-            ("on line 2", f'[["{WHO}", 1],\n]', []),
+            ("line 2: it is not JSON", f'[["{WHO}", 1],\n]', []),
             ("a comma stands before", f'[["{WHO}", 1,]]', []),
             ("no comments", "// airdrop\n[]", []),
             ("a comma or a colon is missing", f'[["{WHO}" "1"]]', []),

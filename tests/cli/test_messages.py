@@ -2,8 +2,11 @@
 
 import gzip
 import io
+import json
+import re
 import zipfile
 
+from airdrop import OZ, TREE, WHO, dump
 from support import ALICE, BOB, CommandTest, csv
 
 VERIFY = ["verify", "--root", "00" * 32]
@@ -62,3 +65,59 @@ class Messages(CommandTest):
     def test_an_empty_proof(self):
         for text in ("", "\n", "\ufeff \r\n"):
             self.fails(1, "it is empty", *VERIFY, input=text.encode())
+
+    def test_a_fault_found_after_the_reading_names_the_input(self):
+        wrong_dump = json.dumps({**dump(), "tree": [TREE[1], *TREE[1:]]})
+        dumped = [*OZ, "--input", "json"]
+        for content, words, cause in [
+            (wrong_dump, ["root", *dumped], "the dump's .tree[0]"),
+            (wrong_dump, ["root", *dumped, "--dump", "tree.json"], "the dump's .tree[0]"),
+            (wrong_dump, ["prove", *dumped, "--index", 0], "the dump's .tree[0]"),
+            (wrong_dump, ["prove", *dumped, "--find", WHO], "the dump's .tree[0]"),
+            (wrong_dump, ["prove", *dumped, "--all"], "the dump's .tree[0]"),
+            ("", ["root", *csv()], "the openzeppelin scheme needs"),
+            ("abc", ["root", "--scheme", "winterfell", "--leaf-size", 1], "under winterfell"),
+            (f"{ALICE},1", ["prove", *csv(), "--index", 1], "there is no leaf 1"),
+            (f"{ALICE},1", ["prove", *csv(), "--find", BOB], "no row has"),
+            ("", ["prove", "--all"], "there are no leaves"),
+        ]:
+            with self.subTest(words):
+                self.fails(2, f"merklize: file: {cause}", *words, self.write("file", content))
+                self.fails(2, f"merklize: standard input: {cause}", *words, input=content.encode())
+
+    def test_a_malformed_proof_or_record_gets_one_line_of_its_file(self):
+        self.write("data", "abc")
+        for good, words, status in [
+            (self.output("prove", "--index", 0, "data"), ["verify", "--root", self.root("data")], 1),
+            (self.output("root", "--json", "data"), ["root", "--check", "-"], 2),
+        ]:
+            indented = json.dumps(json.loads(good), indent=2).replace("\n", "\n\n") + "\n"
+            for layout in (good, indented):
+                for fault in ("oops", "1" * 400, "1e999"):
+                    bad = re.sub(r'("leaf_count"|"leaves"): ?1', r"\1: " + fault, layout)
+                    for text in (layout * 2 + bad + layout, "\n\n" + bad):
+                        line = text[: text.index(fault)].count("\n") + 1
+                        for end in ("\n", "\r\n", "\r"):
+                            done = self.call(*words, input=text.replace("\n", end).encode(), status=status)
+                            self.assertEqual(re.findall(r"line (\d+)", done.stderr.decode()), [str(line)], done.stderr)
+
+    def test_a_fault_in_json_gets_its_byte_in_the_line(self):
+        words = ["root", "--scheme", "plain", "--input", "json", "--types", "uint8"]
+        self.fails(2, "line 3: it is not JSON at byte 6 of the line", *words, input=b"[\r\n  1,\r\n  2, x]")
+        self.fails(2, "line 2: it is not JSON at byte 4 of the line", *words, input=b"[\n  1,\n\n")
+
+    def test_a_shape_that_no_tree_has_is_a_bad_option(self):
+        self.write("data", "abcd")
+        self.prove("--index", 0, "data")
+        for words in [
+            ["--scheme", "winterfell", "--shape", "3x8"],
+            ["--scheme", "plonky3", "--shape", "8x4,3x4"],
+            ["--scheme", "plonky3", "--shape", "0x4"],
+            ["--scheme", "stwo", "--shape", "4x3"],
+            ["--scheme", "stwo", "--lift", 1, "--shape", "8x4"],
+            ["--scheme", "plain", "--shape", "4x4,2x4"],
+            ["--scheme", "plain", "--cap-height", 3, "--leaves", 2],
+        ]:
+            for leaf in ([], ["--leaf", "00", "--index", 0]):
+                with self.subTest(words):
+                    self.fails(2, f"{words[-2]} fits no tree", *VERIFY, *words, *leaf, "proof.json")
