@@ -1,5 +1,7 @@
 #include "cli/check.hpp"
 
+#include <filesystem>
+
 #include "cli/commit.hpp"
 #include "cli/files.hpp"
 #include "cli/key_file.hpp"
@@ -69,6 +71,14 @@ std::string describe_malformed(const io::ListEntry& listed, const InvalidArgumen
   return concat("line ", listed.line, ": ", error.what());
 }
 
+/// A name is taken exactly as it is listed, and an editor does not show the spaces around it.
+std::string advice_on_name(const std::string& name) {
+  std::error_code missing;
+  const std::string_view trimmed = io::trim(name);
+  if (std::filesystem::exists(name, missing) || !std::filesystem::exists(trimmed, missing)) return "";
+  return concat(". The name ", io::quote(name), " has spaces at an end: remove them from the list");
+}
+
 /// Checks a list's entries one by one, and keeps count.
 class ListCheck {
  public:
@@ -126,7 +136,7 @@ class ListCheck {
     mismatches_ += is_right ? 0 : 1;
     return is_right;
   } catch (const InvalidArgument& error) {
-    tell(error.what());
+    tell(concat(error.what(), advice_on_name(entry.saved.name)));
     ++unread_;
     return false;
   }

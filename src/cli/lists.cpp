@@ -32,7 +32,8 @@ std::optional<io::DumpedTree> parse_list(const Input& input, const Scheme& schem
   };
   if (reading.input == InputKind::lines) io::read_text_leaves(input, reading.doubts, take_leaf);
   if (reading.input == InputKind::hex) io::read_hex_leaves(input, scheme.prehashed ? hash.digest_bytes : 0, take_leaf);
-  if (reading.input == InputKind::csv) io::read_csv(input, reading.table, {take_row, table_sink.header});
+  if (reading.input == InputKind::csv)
+    io::read_csv(input, reading.table, {take_row, table_sink.header, table_sink.spaced_string});
   if (reading.input != InputKind::json) return std::nullopt;
   std::optional<io::DumpedTree> dump = io::read_json_list(input, reading.table, take_row);
   if (dump && (scheme.format != Format::openzeppelin || scheme.prehashed != dump->is_simple)) {
@@ -48,13 +49,20 @@ std::optional<io::DumpedTree> read_list(const Input& input, const Scheme& scheme
                                         const ListSink& sink) {
   RepeatedAddresses repeats(reading.table.types, sink.holds_all ? ~u64{0} : most_streamed_addresses);
   const auto take_row = [&](const io::Row& row) {
-    if (reading.warns_of_repeats) repeats.add(row);
+    if (reading.warns) repeats.add(row);
     if (sink.row) sink.row(row);
   };
   const auto note_header = [](u64 line, const std::string& names) {
     tell(concat("skipped line ", line, " as a header: ", names));
   };
-  std::optional<io::DumpedTree> dump = parse_list(input, scheme, reading, sink.leaf, {take_row, note_header});
+  const auto warn_of_spaces = [&](u64 line, std::size_t column) {
+    if (!reading.warns) return;
+    tell(concat("warning: line ", line, ", column ", column,
+                " is the first string that begins or ends with a space, which is part of its leaf: remove such spaces, "
+                "or put the cell in quotes if they are meant"));
+  };
+  std::optional<io::DumpedTree> dump =
+      parse_list(input, scheme, reading, sink.leaf, {take_row, note_header, warn_of_spaces});
   repeats.warn();
   return dump;
 }

@@ -14,7 +14,8 @@ struct ListSink {
   bool holds_all = false;
 };
 
-/// Says on standard error if it skips a header, or if rows repeat an address. Gives the tree of a list that is a dump.
+/// Says on standard error if it skips a header, if rows repeat an address, or if a string has stray spaces. Gives the
+/// tree of a list that is a dump.
 std::optional<io::DumpedTree> read_list(const Input& input, const Scheme& scheme, const Reading& reading,
                                         const ListSink& sink);
 

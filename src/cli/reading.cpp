@@ -129,7 +129,7 @@ Reading parse_reading(const Arguments& arguments, const Scheme& scheme, Purpose 
   const bool is_saved = purpose == Purpose::check_listed_root || purpose == Purpose::check_record;
   if (is_saved) reading.doubts = reading.table.doubts = io::Doubts::allowed;
   reading.presumes_raw_digests = scheme.prehashed && !arguments.has("input") && !is_saved;
-  reading.warns_of_repeats = purpose == Purpose::build;
+  reading.warns = purpose == Purpose::build;
   return reading;
 }
 

@@ -26,7 +26,8 @@ struct Reading {
   io::Doubts doubts = io::Doubts::refused;
   /// Whether bytes are taken as digests with no --input to confirm it, so that hex text would be a mistake.
   bool presumes_raw_digests = false;
-  bool warns_of_repeats = false;
+  /// Of repeated addresses and stray spaces.
+  bool warns = false;
 
   [[nodiscard]] bool is_typed() const { return input == InputKind::csv || input == InputKind::json; }
 };

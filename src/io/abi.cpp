@@ -113,6 +113,14 @@ std::string describe_bad_value(const AbiType& type, std::string_view value, cons
   return concat(quote(value), " is not a valid ", type.name, ": ", describe_odd_character(value).value_or(cause));
 }
 
+std::string advice_on_order(std::span<const AbiType> types, std::span<const std::string_view> values, std::size_t bad) {
+  for (std::size_t other = 0; other < types.size(); ++other) {
+    if (other != bad && is_value_of(types[bad], values[other]) && is_value_of(types[other], values[bad]))
+      return ". The values may be in another order than --types";
+  }
+  return "";
+}
+
 }  // namespace
 
 RowEncoder::RowEncoder(const RowFormat& format)
@@ -138,7 +146,7 @@ Row RowEncoder::encode(std::span<const std::string_view> values, u64 line) {
         encode_fixed(type, values[i], word_at(padded_, head));
       }
     } catch (const InvalidArgument& error) {
-      throw BadValue(i, describe_bad_value(type, values[i], error.what()));
+      throw BadValue(i, describe_bad_value(type, values[i], error.what()) + advice_on_order(types, values, i));
     }
   }
   const ByteView padded(padded_.data(), end);

@@ -55,6 +55,7 @@ class Table {
   void finish() const {
     parser_.finish();
     if (doubts_) doubts_->finish();
+    if (spaced_line_ != 0 && sink_.spaced_string) sink_.spaced_string(spaced_line_, spaced_column_ + 1);
   }
 
  private:
@@ -148,8 +149,13 @@ class Table {
     check_width(row);
     if (doubts_) doubts_->add(row);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      const std::string_view text = row.cells[columns_[i]].text;
-      values_[i] = options_.types[i].is_string() ? text : trim(text);
+      const Cell& cell = row.cells[columns_[i]];
+      values_[i] = trim(cell.text);
+      if (values_[i].size() == cell.text.size() || !options_.types[i].is_string()) continue;
+      values_[i] = cell.text;
+      if (cell.is_quoted || spaced_line_ != 0) continue;
+      spaced_line_ = row.line;
+      spaced_column_ = columns_[i];
     }
     try {
       sink_.row(encoder_.encode(values_, row.line));
@@ -177,6 +183,9 @@ class Table {
   /// Both are zero until there is a first row.
   u64 first_row_line_ = 0;
   std::size_t first_row_cells_ = 0;
+  /// Of the first string with a space at an end and no quotes. The line is zero if there is none.
+  u64 spaced_line_ = 0;
+  std::size_t spaced_column_ = 0;
   std::vector<std::string_view> values_{options_.types.size()};
   RowEncoder encoder_{options_};
 };

@@ -13,6 +13,8 @@ struct CsvSink {
   RowSink row;
   /// Gets the line of a header that was skipped, and its cells for a message.
   std::function<void(u64 line, const std::string& names)> header;
+  /// Optional. Once all is read, it gets the first string that has a space at an end and no quotes, counted from 1.
+  std::function<void(u64 line, std::size_t column)> spaced_string = {};
 };
 
 /// The leaf of one row whose cells are parted by commas. Throws with the cause.

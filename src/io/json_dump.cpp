@@ -83,7 +83,7 @@ void JsonDump::add_to_value(const JsonEvent& event) {
     if (has_row_) item_key_ = {};
   } else if (item_key_ == slot_key) {
     const std::optional<u64> slot = event.kind == number ? parse_u64(event.text) : std::nullopt;
-    if (!slot) refuse("it must be a whole number");
+    if (!slot) refuse("it must be a whole number", event.kind == string ? ", with no quotes" : "");
     tree_.slots.push_back(*slot);
     item_key_ = {};
   } else if (event.kind == key) {

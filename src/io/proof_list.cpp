@@ -15,6 +15,15 @@ namespace {
 constexpr std::size_t proof_block_bytes = std::size_t{2} << 20;
 constexpr std::size_t most_proofs_in_batch = 4096;
 
+bool is_array_of_objects(std::string_view text) {
+  for (const char bracket : {'[', '{'}) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    if (!text.starts_with(bracket)) return false;
+    text.remove_prefix(1);
+  }
+  return true;
+}
+
 class ProofCutter {
  public:
   explicit ProofCutter(const std::function<void(std::span<const ProofText>)>& visit) : visit_(visit) {}
@@ -94,6 +103,8 @@ void for_each_batch_of_proofs(const Input& input, const std::function<void(std::
     if (const auto kind = is_first ? describe_foreign_file(text) : std::nullopt)
       throw json::Malformed(std::string(*kind));
     if (is_first && text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    if (is_first && is_array_of_objects(text))
+      throw json::Malformed("it is a JSON array: give its proofs one after another, as jq -c '.[]' writes them");
     text.erase(0, cutter.cut(text));
   }
   cutter.finish(text);

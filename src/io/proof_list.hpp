@@ -19,7 +19,8 @@ struct ProofText {
 
 /// Gives a few megabytes of proofs at a time, in order, and none for a blank file. A proof begins on a line that begins
 /// with { or follows one that ends with }, so a damaged one does not take the next with it. Throws json::Malformed at a
-/// file of another kind. One that is longer than a proof may be is given cut off, and is the last.
+/// file of another kind, and at an array of proofs. One that is longer than a proof may be is given cut off, and is
+/// the last.
 void for_each_batch_of_proofs(const Input& input, const std::function<void(std::span<const ProofText>)>& visit);
 
 }  // namespace merklize::io

@@ -26,6 +26,8 @@ class EntryCutter {
     text.remove_prefix(indent);
     if (trim(text).empty()) return;
     const bool opens = text.starts_with('{');
+    if (is_first_ && text.starts_with('['))
+      refuse("it is a JSON array: give its records one after another, as jq -c '.[]' writes them");
     if (std::exchange(is_first_, false)) has_records_ = opens;
     if (opens && indent <= indent_) flush();
     if (record_.empty()) {

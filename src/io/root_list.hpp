@@ -18,7 +18,7 @@ struct ListEntry {
   std::string_view text;
 };
 
-/// Skips blank lines, and comments that start with #.
+/// Skips blank lines, and comments that start with #. Throws at an array of records.
 void for_each_list_entry(const Input& input, const std::function<void(const ListEntry&)>& visit);
 
 struct ListedRoot {

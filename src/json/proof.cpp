@@ -55,7 +55,7 @@ class ProofBuilder {
     } else if (event.depth == (rule().is_list ? 2U : 1U) && event.kind == rule().kind) {
       add_value(event.text);
     } else {
-      wrong_type();
+      wrong_type(event.kind == string && rule().kind == number ? ", with no quotes" : "");
     }
   }
 
@@ -119,9 +119,9 @@ class ProofBuilder {
     }
   }
 
-  [[noreturn]] void wrong_type() const {
+  [[noreturn]] void wrong_type(std::string_view advice = {}) const {
     if (seen_.none()) malformed("it is not a JSON object");
-    malformed(rule().name, " must be ", rule().holds);
+    malformed(rule().name, " must be ", rule().holds, advice);
   }
 
   [[nodiscard]] u64 number(std::string_view text) const {

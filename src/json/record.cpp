@@ -68,6 +68,8 @@ Settings to_settings(const Json& record, const char* group) {
   for (const auto& [key, given] :
        member(record, group, &Json::is_object, "an object").get_ref<const Json::object_t&>()) {
     for (const Json& value : given.is_array() ? given : Json::array({given})) {
+      if (value.is_number() && !value.is_number_unsigned())
+        refuse("its ", json_excerpt(key), " must be a whole number");
       settings[key].push_back(value == true ? "" : value.is_number_unsigned() ? value.dump() : to_text(value, key));
     }
   }
@@ -134,7 +136,8 @@ RootRecord parse_record(std::string_view text) {
       .is_keyed = member(object, "keyed", &Json::is_boolean, "true or false").get<bool>(),
       .root =
           required(parse_digests(text_member(object, "root", "text"), scheme.digest_bytes()), "root", "hex or base64"),
-      .leaves = member(object, "leaves", &Json::is_number_unsigned, "a whole number").get<u64>(),
+      .leaves =
+          member(object, "leaves", &Json::is_number_unsigned, "a whole number, with no quotes or point").get<u64>(),
       .shape = shape.is_null() ? Shape() : required(parse_shape(to_text(shape, "shape")), "shape", "ROWSxROW_BYTES"),
       .reading = std::move(reading)};
 }

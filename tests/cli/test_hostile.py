@@ -72,6 +72,14 @@ class Hostile(CommandTest):
         for parts in [(b"[", b"\n", b"x"), (b"[", b'"",', b"x"), (b'["\\n', b"a", b'" x'), (b"", b"[", b"")]:
             self.refuses(2, filled(*parts), *words, spare=LIST_BYTES)
 
+    def test_a_streamed_file_of_short_rows_is_checked_ahead_and_loses_none(self):
+        rows = b"amount\n" + b"".join(b"%d\n" % (number % 10) for number in range(2_500_000))
+        words = ["--scheme", "plain", "--input", "csv", "--types", "uint8"]
+        done = self.call("root", *words, self.write("file", rows))
+        self.assertEqual(done.stderr.count(b"as a header"), 1)
+        self.assertEqual(done.stdout.decode()[:64], self.root(*words, input=rows))
+        self.fails(2, "merklize: file: line 2500002, column 1: ", "root", *words, self.write("file", rows + b"256"))
+
     def test_a_valid_list_of_short_rows_loses_none_by_the_look_ahead(self):
         rows = b"amount\n" + b"".join(b"%d\n" % (number % 1000) for number in range(1_200_000))
         words = ["--scheme", "plain", "--input", "csv", "--types", "uint256"]

@@ -194,6 +194,36 @@ class Lists(CommandTest):
             self.call("root", *csv(kind), "--no-header", input=good.encode())
             self.fails(2, f"not a valid {kind}", "root", *csv(kind), "--no-header", input=bad.encode())
 
+    def encodes(self, types, rows, leaves):
+        rules = ["--scheme", "plain", "--input"]
+        expected = self.root(*rules, "hex", input="\n".join(leaf.hex() for leaf in leaves).encode())
+        words = [*rules, "csv", "--types", types, "--no-header"]
+        self.assertEqual(self.root(*words, input="\n".join(rows).encode()), expected)
+
+    def test_integers_of_every_length(self):
+        edges = [base**power + step for base, most in ((2, 255), (10, 77)) for power in range(most) for step in (-1, 0)]
+        signed = edges + [-edge for edge in edges]
+        for kind, spell, numbers in [
+            ("int256", str, signed),
+            ("int256", lambda number: f"{number:090}", signed),
+            ("uint256", hex, edges),
+            ("int256:3", lambda number: "-" * (number < 0) + "%d.%03d" % divmod(abs(number), 1000), signed),
+        ]:
+            self.encodes(kind, map(spell, numbers), [number.to_bytes(32, "big", signed=True) for number in numbers])
+        for places in (1, 18, 36, 37, 38, 39, 75):
+            scaled = [(number * 10**places).to_bytes(32, "big", signed=True) for number in (9, -9, 0)]
+            self.encodes(f"int256:{places}", ["9", "-9.0", "-0"], scaled)
+        for bits in (56, 64, 72, 120, 128, 136):
+            self.encodes(f"int{bits}", [str(-(2 ** (bits - 1)))], [(2**256 - 2 ** (bits - 1)).to_bytes(32, "big")])
+            for kind, bad in [("int", -(2 ** (bits - 1)) - 1), ("int", 2 ** (bits - 1)), ("uint", hex(2**bits))]:
+                self.fails(2, "out of range", "root", *csv(f"{kind}{bits}"), "--no-header", input=str(bad).encode())
+
+    def test_a_row_keeps_nothing_of_a_longer_one_before_it(self):
+        strings = ["x" * length for length in (70, 33, 32, 1, 0, 64, 31)]
+        heads = [b"".join(word.to_bytes(32, "big") for word in (7, 64, len(text))) for text in strings]
+        tails = [text.encode() + bytes(-len(text) % 32) for text in strings]
+        self.encodes("uint8,string", [f"7,{text}" for text in strings], map(bytes.__add__, heads, tails))
+
     def test_verify_shows_the_values_and_claims_no_position(self):
         types = "address,int16,string,bytes,bool"
         self.write("list.csv", f'{ALICE.lower()},-3,"say ""hi""\n",0xAB,true\n{BOB},4,,0x,false\n')

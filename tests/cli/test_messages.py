@@ -121,3 +121,38 @@ class Messages(CommandTest):
             for leaf in ([], ["--leaf", "00", "--index", 0]):
                 with self.subTest(words):
                     self.fails(2, f"{words[-2]} fits no tree", *VERIFY, *words, *leaf, "proof.json")
+
+    def test_an_array_of_proofs_or_records(self):
+        self.write("data", "abc")
+        for made, words, status in [(["prove", "--all"], VERIFY, 1), (["root", "--json"], ["root", "--check", "-"], 2)]:
+            for indent in (None, 2):
+                text = json.dumps([json.loads(self.output(*made, "data"))] * 3, indent=indent)
+                self.fails(status, "it is a JSON array", *words, input=text.encode())
+
+    def test_spaces_after_a_listed_name(self):
+        line = self.output("root", self.write("data", "abc")).rstrip()
+        for end, has_advice in (("  ", True), ("\t", True), ("2 ", False)):
+            errors = self.call("root", "--check", "-", input=(line + end).encode(), status=1).stderr
+            self.assertEqual(b"has spaces at an end" in errors, has_advice)
+
+    def test_values_in_another_order(self):
+        self.fails(2, "another order than --types", "root", *csv(), input=f"amount,address\n5,{ALICE}".encode())
+        self.fails(2, "another order than --types", "root", *OZ, "--input", "json", input=f'[["5", "{BOB}"]]'.encode())
+        self.assertNotIn("order", self.fails(2, "not a valid uint256", "root", *csv(), input=f"{ALICE},n/a".encode()))
+
+    def test_a_number_in_quotes(self):
+        quoted = dump()
+        quoted["values"][0]["treeIndex"] = "6"
+        self.fails(2, "with no quotes", "root", *OZ, "--input", "json", input=json.dumps(quoted).encode())
+        proof = self.prove("--index", 0, self.write("data", "abc"))
+        self.fails(1, "with no quotes", *VERIFY, input=json.dumps({**proof, "leaf_count": "1"}).encode())
+        record = self.output("root", "--json", "data")
+        for old, new, cause in [('"leaves":1', '"leaves":"1"', "no quotes"), (":1024", ":1024.0", "a whole number")]:
+            self.fails(2, cause, "root", "--check", "-", input=record.replace(old, new).encode())
+
+    def test_a_string_with_stray_spaces_is_kept_with_a_warning(self):
+        stray = self.call("root", *csv("uint8,string"), input=b"1,a b\n 2, Ann\n3,Bob ")
+        self.assertRegex(stray.stderr.decode(), r"^merklize: warning: line 2, column 2 is the first string .*\n$")
+        meant = self.call("root", *csv("uint8,string"), input=b'1,a b\n 2," Ann"\n3,"Bob "')
+        self.assertEqual((meant.stdout, meant.stderr), (stray.stdout, b""))
+        self.assertNotEqual(self.call("root", *csv("uint8,string"), input=b"1,a b\n2,Ann\n3,Bob").stdout, stray.stdout)
