@@ -52,7 +52,7 @@ void stream_list(const Input& input, const Scheme& scheme, const Reading& readin
   }
   LookAhead list(input, scheme, reading);
   list.read({[&](ByteView leaf) {
-    if (leaves > list.bytes_read() / least_usual_row_bytes + spare_leaves) list.check_whole_list();
+    if (leaves > list.bytes_read() / least_usual_row_bytes + spare_leaves) list.check_leaves_after(leaves);
     add(leaf);
   }});
 }

@@ -63,7 +63,8 @@ void Leaves::add_list(const Input& input, const Scheme& scheme, const Reading& r
     // Short rows take many times their text, so a fault at the end must be found before they fill the memory.
     const u64 held = bytes.size() + leaf.size() + offsets_.size() * sizeof(u64) +
                      (watch.values == nullptr ? 0 : watch.values->size() * sizeof(std::string));
-    if (held > list.bytes_read() + list.bytes_read() / 4 + spare_list_bytes) list.check_whole_list();
+    if (held > list.bytes_read() + list.bytes_read() / 4 + spare_list_bytes)
+      list.check_leaves_after(offsets_.size() - 1);
     lengths_differ = lengths_differ || (offsets_.size() > 1 && leaf.size() != offsets_[1]);
     bytes.insert(bytes.end(), leaf.begin(), leaf.end());
     offsets_.push_back(bytes.size());

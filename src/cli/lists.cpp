@@ -67,7 +67,8 @@ std::optional<io::DumpedTree> read_list(const Input& input, const Scheme& scheme
   return dump;
 }
 
-void check_list_of_leaves(const Input& input, const Scheme& scheme, const Reading& reading) {
+void check_list_of_leaves(const Input& input, const Scheme& scheme, Reading reading, u64 valid_leaves) {
+  reading.table.skipped_rows = valid_leaves;
   parse_list(input, scheme, reading, [](ByteView) {}, {[](const io::Row&) {}, [](u64, const std::string&) {}});
 }
 

@@ -19,7 +19,7 @@ struct ListSink {
 std::optional<io::DumpedTree> read_list(const Input& input, const Scheme& scheme, const Reading& reading,
                                         const ListSink& sink);
 
-/// Throws what `read_list` would, and prints nothing.
-void check_list_of_leaves(const Input& input, const Scheme& scheme, const Reading& reading);
+/// Throws what `read_list` would, and prints nothing. So many leaves at the start are known to be valid.
+void check_list_of_leaves(const Input& input, const Scheme& scheme, Reading reading, u64 valid_leaves);
 
 }  // namespace merklize::cli

@@ -22,8 +22,8 @@ std::optional<io::DumpedTree> LookAhead::read(const ListSink& sink) try {
   refuse(fault.what());
 }
 
-void LookAhead::find_fault() try {
-  check_list_of_leaves(text_.input(), scheme_, reading_);
+void LookAhead::find_fault(u64 taken) try {
+  check_list_of_leaves(text_.input(), scheme_, reading_, taken);
   is_known_valid_ = true;
 } catch (const InvalidArgument& error) {
   throw FaultAhead(error.what());

@@ -19,12 +19,12 @@ class LookAhead {
   /// These two are for the sink. The count is of the text that `read` has taken so far.
   [[nodiscard]] u64 bytes_read() const { return bytes_read_; }
   /// Makes `read` throw now what it would throw later for a fault of the text.
-  void check_whole_list() {
-    if (!is_known_valid_) find_fault();
+  void check_leaves_after(u64 taken) {
+    if (!is_known_valid_) find_fault(taken);
   }
 
  private:
-  void find_fault();
+  void find_fault(u64 taken);
 
   io::Replay text_;
   const Scheme& scheme_;

@@ -148,6 +148,7 @@ class Table {
   void give_leaf(const CsvRow& row) {
     check_width(row);
     if (doubts_) doubts_->add(row);
+    if (rows_++ < options_.skipped_rows) return;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const Cell& cell = row.cells[columns_[i]];
       values_[i] = trim(cell.text);
@@ -183,6 +184,7 @@ class Table {
   /// Both are zero until there is a first row.
   u64 first_row_line_ = 0;
   std::size_t first_row_cells_ = 0;
+  u64 rows_ = 0;
   /// Of the first string with a space at an end and no quotes. The line is zero if there is none.
   u64 spaced_line_ = 0;
   std::size_t spaced_column_ = 0;

@@ -31,7 +31,7 @@ void JsonRow::begin_with_key(const JsonEvent& key) {
   add_column(key);
 }
 
-bool JsonRow::add(const JsonEvent& event) {
+[[gnu::flatten]] bool JsonRow::add(const JsonEvent& event) {
   if (form_ == Form::none) {
     begin(event);
     if (form_ != Form::single) return false;
@@ -104,7 +104,7 @@ void JsonRow::finish() {
     }
   }
   try {
-    sink_(encoder_.encode(values_, line_));
+    if (rows_++ >= options_.skipped_rows) sink_(encoder_.encode(values_, line_));
   } catch (const BadValue& error) {
     field_at_fault_ = error.field;
     throw;

@@ -41,6 +41,7 @@ class JsonRow {
   RowEncoder encoder_{options_};
   Form form_ = Form::none;
   unsigned depth_ = 0;
+  u64 rows_ = 0;
   u64 line_ = 0;
   bool has_key_ = false;
   std::size_t columns_ = 0;

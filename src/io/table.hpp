@@ -22,6 +22,8 @@ struct TableOptions : RowFormat {
   /// cannot if every type is a string.
   std::optional<bool> has_header = {};
   Doubts doubts = Doubts::refused;
+  /// So many rows at the start are neither encoded nor given to the sink, for a caller that has had them already.
+  u64 skipped_rows = 0;
 
   [[nodiscard]] bool is_all_strings() const { return std::ranges::all_of(types, &AbiType::is_string); }
   [[nodiscard]] bool picks_columns() const { return !names.empty() || !numbers.empty(); }
