@@ -80,6 +80,16 @@ class Hostile(CommandTest):
         self.assertEqual(done.stdout.decode()[:64], self.root(*words, input=rows))
         self.fails(2, "merklize: file: line 2500002, column 1: ", "root", *words, self.write("file", rows + b"256"))
 
+    def test_the_look_ahead_checks_the_rows_on_either_side_of_where_it_begins(self):
+        # It begins once 32 MiB are held, which here is within a few rows of the 1,025th.
+        words = ["root", "--scheme", "plain", "--sort-leaves", "--types", ",".join(["uint8"] * 1024)]
+        words += ["--columns", ",".join("1" * 1024)]
+        for row in range(1021, 1028):
+            values = [1] * row + [256] + [1] * 9 + [257]
+            lines = "\n".join(map(str, values)).encode()
+            self.fails(2, f"line {row + 1}, ", *words, "--input", "csv", "--no-header", input=lines)
+            self.fails(2, f"at .[{row}]: ", *words, "--input", "json", input=str(values).encode())
+
     def test_a_valid_list_of_short_rows_loses_none_by_the_look_ahead(self):
         rows = b"amount\n" + b"".join(b"%d\n" % (number % 1000) for number in range(1_200_000))
         words = ["--scheme", "plain", "--input", "csv", "--types", "uint256"]

@@ -106,6 +106,9 @@ class JsonLists(CommandTest):
             b"line 7 repeats the address of line 4",
             self.call("root", *LIST, input=(text % WHO.lower()).encode()).stderr,
         )
+        for rest in ("", ',\n"c": 1', ',\n"c": [1],\n"d": 1'):
+            text = '{"a": 1,\n"b": 1,\n"a": 1%s}' % rest
+            self.refuses('line 3, at .["a"]: the key is repeated from line 1', text, *typed("string,uint8"))
         self.refuses("repeated", '{"a": 1, "a\\u0000": 1, "a": 1}', *typed("string,uint8"))
         self.root_of({"format": 1, "tree": 2, "a": 3, "a\0": 4}, *typed("string,uint8"))
 

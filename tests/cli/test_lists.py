@@ -201,7 +201,9 @@ class Lists(CommandTest):
         self.assertEqual(self.root(*words, input="\n".join(rows).encode()), expected)
 
     def test_integers_of_every_length(self):
-        edges = [base**power + step for base, most in ((2, 255), (10, 77)) for power in range(most) for step in (-1, 0)]
+        edges = [
+            base**power + step for base, most in ((2, 255), (10, 77)) for power in range(most) for step in (-1, 0)
+        ]
         signed = edges + [-edge for edge in edges]
         for kind, spell, numbers in [
             ("int256", str, signed),
