@@ -46,8 +46,8 @@ void for_each_line(const Input& input, const std::function<void(const Line&)>& v
     }
     for (;; ++number, scanned = 0, is_ascii = true) {
       // The string ends in a zero byte, which stops the inner loop.
-      for (;; ++scanned) {
-        while (static_cast<signed char>(rest.data()[scanned]) > '\r') ++scanned;
+      for (const char* const start = text.c_str() + (text.size() - rest.size());; ++scanned) {
+        while (static_cast<signed char>(start[scanned]) > '\r') ++scanned;
         if (scanned == rest.size() || rest[scanned] == '\n' || rest[scanned] == '\r') break;
         is_ascii = is_ascii && static_cast<signed char>(rest[scanned]) > 0;
       }
