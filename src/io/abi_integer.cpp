@@ -150,10 +150,7 @@ void encode_integer(const AbiType& type, std::string_view text, AbiWord word) {
 std::string spell_integer(const AbiType& type, ByteView field) {
   const bool is_negative = type.kind == AbiType::Kind::signed_integer && field[0] >= 0x80;
   WideInteger value;
-  for (const u8 byte : field) {
-    if (value != 0) value <<= 8;
-    value |= byte;
-  }
+  for (const u8 byte : field) value = value * 256U + byte;
   std::string digits = (is_negative ? WideInteger((WideInteger(1) << (8 * type.bytes)) - value) : value).str();
   if (type.places > 0) {
     digits.insert(0, type.places + 1 - std::min<std::size_t>(digits.size(), type.places + 1), '0');
