@@ -157,8 +157,8 @@ class Stream::State {
     std::vector<Part> parts(ranges.size());
     parallel_for(ranges.size(), count_workers(device_, most, max_digest_bytes), [&](u64 i, unsigned thread) {
       const auto [first, count] = ranges[i];
-      const Matrix leaves = scheme_.prehashed
-                                ? Matrix::row_major(&waiting_[offsets_[first]], count, scheme_.digest_bytes())
+      const Matrix leaves = single_bytes_ != any_length && single_bytes_ > 0
+                                ? Matrix::row_major(&waiting_[offsets_[first]], count, single_bytes_)
                                 : Matrix::ragged(waiting_, {&offsets_[first], count + 1});
       parts[i] = build(workers_of(device_).of_thread(thread), single_leaves_ + first, leaves);
     });
