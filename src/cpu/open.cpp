@@ -15,6 +15,8 @@ class PathReader {
  public:
   PathReader(const Plan& plan, const Sources& sources, ConstBuffer nodes, u64 tree, const Options& options)
       : ref_(plan.ref(nodes, tree)), tree_(tree), modulus_(plan.scheme().hash.info().modulus) {
+    for (unsigned layer = ref_.first_stored_layer; layer < ref_.geometry.top; ++layer)
+      layers_[layer] = ref_.node(layer, 0);
     if (ref_.first_stored_layer == 0) return;
     const detail::Blueprint& blueprint = blueprint_of(plan);
     tiles_.emplace(input_.emplace(blueprint, feed_.emplace(blueprint, sources)),
@@ -29,19 +31,22 @@ class PathReader {
     if (tiles_ && std::exchange(last_tile_, tile) != tile)
       tiles_->build({0, dropped, u64{1} << dropped}, tree_, tile, nullptr);
     const u64 size = ref_.digest_bytes;
-    for (unsigned layer = 0; layer < ref_.geometry.top; ++layer) {
-      const u64 sibling = ref_.geometry.sibling(position, layer);
+    const Geometry geometry = ref_.geometry;
+    for (unsigned layer = 0; layer < geometry.top; ++layer) {
+      const u64 sibling = geometry.sibling(position, layer);
       if (sibling == Geometry::no_sibling) continue;
       const u8* from = tiles_ && layer < dropped
                            ? tiles_->dropped(layer) + (sibling - (tile << (dropped - layer))) * size
-                           : ref_.node(layer, sibling);
-      std::copy_n(from, size, to + layer * size);
-      if (layer == 0) reduce_words({to, size}, modulus_);  // a given leaf may not be reduced
+                           : layers_[layer] + sibling * size;
+      copy_digest(from, size, to + layer * size);
+      if (layer == 0 && modulus_ > 0) reduce_words({to, size}, modulus_);  // a given leaf may not be reduced
     }
   }
 
  private:
   TreeRef ref_;
+  /// Where each stored layer begins.
+  std::array<const u8*, 64> layers_{};
   u64 tree_;
   u32 modulus_;
   std::optional<Feed> feed_;

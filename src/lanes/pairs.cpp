@@ -10,7 +10,7 @@ void PairHasher::operator()(const u8* left, const u8* right, u64 stride, u64 cou
   using detail::max_lanes;
   if (table_ == nullptr || count == 1) {
     for (u64 i = 0; i < count; ++i)
-      std::memcpy(to + i * size_, one_lane_.node(left + i * stride, right + i * stride).data(), size_);
+      copy_digest(one_lane_.node(left + i * stride, right + i * stride).data(), size_, to + i * size_);
     return;
   }
   const auto hash_job = [&](const detail::LaneJob& job, u64 /*done*/) { table_->nodes(function_, job, rule_); };
@@ -25,8 +25,8 @@ void PairHasher::operator()(const u8* left, const u8* right, u64 stride, u64 cou
       std::array children = {left + (done + i) * stride, right + (done + i) * stride};
       if (rule_ == detail::NodeRule::sorted && std::memcmp(children[0], children[1], size_) > 0)
         std::swap(children[0], children[1]);
-      std::memcpy(&pairs[2 * i * size_], children[0], size_);
-      std::memcpy(&pairs[(2 * i + 1) * size_], children[1], size_);
+      copy_digest(children[0], size_, &pairs[2 * i * size_]);
+      copy_digest(children[1], size_, &pairs[(2 * i + 1) * size_]);
     }
     for_each_job(*table_, pairs.data(), 2 * size_, 2 * size_, group, to + done * size_, size_, hash_job);
   }

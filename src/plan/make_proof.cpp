@@ -27,10 +27,11 @@ Proof make_proof(const Plan& plan, Span<const u64> positions, std::vector<Bytes>
   if (leaves.size() != positions.size())
     refuse(positions.size(), " positions need as many leaves, not ", leaves.size());
   check_size("the paths", paths.size(), positions.size(), plan.path_bytes());
-  return pack_proof(plan.scheme(), plan.geometry(), positions, std::move(leaves),
-                    [&](const Queried& node, unsigned layer) {
-                      return &paths[node.query * plan.path_bytes() + u64{layer} * plan.digest_bytes()];
-                    });
+  const auto sibling_of = [paths, path_bytes = plan.path_bytes(), size = u64{plan.digest_bytes()}](const Queried& node,
+                                                                                                   unsigned layer) {
+    return &paths[node.query * path_bytes + layer * size];
+  };
+  return pack_proof(plan.scheme(), plan.geometry(), positions, std::move(leaves), sibling_of);
 }
 
 }  // namespace merklize

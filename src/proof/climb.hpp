@@ -25,7 +25,7 @@ struct Meeting {
 /// right, `meet(node, meeting)` turns each node that has no known partner on its left into its parent, all but the
 /// index.
 template <class Nodes, class Meet>
-void climb(const Geometry& geometry, unsigned layer, Nodes& known, const Meet& meet) {
+void climb(const Geometry geometry, unsigned layer, Nodes& known, const Meet& meet) {
   std::size_t parents = 0;
   for (std::size_t at = 0; at < known.size(); ++at, ++parents) {
     const u64 index = known[at].index;

@@ -1,7 +1,6 @@
 #include "proof/verifier.hpp"
 
 #include <bit>
-#include <cstring>
 
 #include "proof/climb.hpp"
 #include "rules/leaves.hpp"
@@ -105,8 +104,8 @@ void Verifier::pair_with(Known& node, const u8* partner, unsigned layer) {
     return;
   }
   node.pair = pair_count_++;
-  std::memcpy(&pairs_[2 * *node.pair * size_], left, size_);
-  std::memcpy(&pairs_[(2 * *node.pair + 1) * size_], right, size_);
+  copy_digest(left, size_, &pairs_[2 * *node.pair * size_]);
+  copy_digest(right, size_, &pairs_[(2 * *node.pair + 1) * size_]);
 }
 
 void Verifier::hash_pairs(unsigned layer) {
@@ -115,7 +114,7 @@ void Verifier::hash_pairs(unsigned layer) {
   pair_hasher_(parents, parents + size_, 2 * size_, std::exchange(pair_count_, 0), parents);
   for (Known& node : known_) {
     if (!node.pair) continue;
-    std::memcpy(node.digest.data(), parents + *node.pair * size_, size_);
+    copy_digest(parents + *node.pair * size_, size_, node.digest.data());
     node.pair.reset();
     inject_rows(node, layer);
   }

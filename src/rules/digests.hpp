@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "merklize/detail/tables.hpp"
 #include "merklize/scheme.hpp"
@@ -12,9 +13,18 @@ namespace merklize {
 /// A digest, and zeros after it if it is short.
 using Digest = std::array<u8, max_digest_bytes>;
 
+/// A copy of the usual size is no call, so a processor overlaps the cache misses of many.
+inline void copy_digest(const u8* from, u64 digest_bytes, u8* to) {
+  if (digest_bytes == max_digest_bytes) {
+    std::memcpy(to, from, max_digest_bytes);
+  } else {
+    std::copy_n(from, digest_bytes, to);
+  }
+}
+
 inline Digest to_digest(ByteView bytes) {
   Digest digest{};
-  std::copy_n(bytes.data(), bytes.size(), digest.data());
+  copy_digest(bytes.data(), bytes.size(), digest.data());
   return digest;
 }
 
