@@ -2,16 +2,19 @@
 
 #include <bit>
 
+#include "lanes/pairs.hpp"
 #include "merklize/verify.hpp"
 #include "support/message.hpp"
 
 namespace merklize {
 namespace {
 
-Bytes fold_cap(const Scheme& scheme, ByteView digests) {
-  if (digests.size() == scheme.digest_bytes()) return {digests.begin(), digests.end()};
-  const std::size_t half = digests.size() / 2;
-  return node_digest(scheme, fold_cap(scheme, digests.first(half)), fold_cap(scheme, digests.last(half)));
+Bytes fold_cap(const Scheme& scheme, Bytes layer) {
+  const u64 size = scheme.digest_bytes();
+  const cpu::PairHasher hash_pairs(scheme.hash, node_rule(scheme));
+  for (; layer.size() > size; layer.resize(layer.size() / 2))
+    hash_pairs(layer.data(), &layer[size], 2 * size, layer.size() / size / 2, layer.data());
+  return layer;
 }
 
 void append_montgomery_word(Bytes& row, u64 value, u32 modulus) {
