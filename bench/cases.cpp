@@ -269,6 +269,7 @@ std::vector<Case> cpu_cases() {
        ragged_case(Scheme::rfc6962(), "rfc6962/ragged/2^18x20..420", two_to(18), 20, 420),
        ragged_case(plain, "ragged/2^15x20..3500", two_to(15), 20, 3500), rows(Hash::blake3, 18, 220),
        on_integers(rows(Hash::sha256, 18, 256))});
+  cases.insert(cases.end(), {columns(Hash::blake3, 18, 1024), columns(Hash::keccak256, 18, 1024)});
   for (const Hash hash :
        {Hash::poseidon2_babybear, Hash::poseidon2_koalabear, Hash::poseidon2_sp1, Hash::poseidon2_risc0})
     cases.insert(cases.end(), {rows(hash, 16, 256), columns(hash, 16, 256)});

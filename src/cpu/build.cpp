@@ -104,7 +104,7 @@ void for_each_run(u64 trees, u64 items, u64 width, const Options& options,
 
 void run_absorb(const LaneHasher& hasher, const Feed& feed, const detail::AbsorbJob& job, u64 digest_bytes,
                 const Options& options) {
-  const LayerRows rows(feed, 0, job.from.skipped, job.bytes);
+  const LayerRows rows(feed, 0, job.from.skipped, job.bytes + job.rest_bytes);
   const u64 width = rows_per_task(rows, job.count, job.bytes);
   for_each_run(job.trees, job.count, width, options, [&](u64 tree, u64 first, u64 count) {
     hasher.absorb(rows, tree, job, first, count, job.digests == nullptr ? nullptr : job.digests + first * digest_bytes);

@@ -184,6 +184,23 @@ void LaneHasher::hash_rows(const LayerRows& rows, u64 tree, const RowRuns& runs,
   });
 }
 
+void LaneHasher::keep_rest(const LayerRows& rows, u64 tree, const detail::AbsorbJob& job, u64 leaf,
+                           const u8* in_panel) const {
+  u8* to = job.rests.of_leaf(tree, leaf);
+  if (in_panel != nullptr) {
+    const u64 step = table_.vector_bytes;
+    const u8* from = in_panel + job.bytes / sizeof(u32) * step;
+    for (const u8* end = to + job.rest_bytes; to < end; to += sizeof(u32), from += step)
+      std::memcpy(to, from, sizeof(u32));
+    return;
+  }
+  detail::MessageReader reader = rows.feed.reader(rows.layer, tree, leaf);
+  reader.skip(job.bytes);
+  std::array<u8, detail::max_block_bytes> rest;
+  copy_message(reader, rest.data(), job.rest_bytes, hash_.block_bytes);
+  std::memcpy(to, rest.data(), job.rest_bytes);
+}
+
 void LaneHasher::absorb(const LayerRows& rows, u64 tree, const detail::AbsorbJob& job, u64 first, u64 count,
                         u8* digests) const {
   std::vector<u64> leaves(count);
@@ -201,15 +218,13 @@ void LaneHasher::absorb(const LayerRows& rows, u64 tree, const detail::AbsorbJob
     }
     fill_lanes(states.from, lane_job.lanes);
     lane_job.bytes = job.bytes;
+    const u64 state_bytes = u64{job.to.stride} * table_.lanes;
+    detail::prefetch(saved_to[0], 2 * state_bytes, state_bytes);
     table_.resume(function_, lane_job, states, saved_to.data());
+    for (unsigned lane = 0; lane < lane_job.lanes && job.rest_bytes > 0; ++lane)
+      keep_rest(rows, tree, job, leaves[done + lane],
+                lane_job.panel == nullptr ? nullptr : lane_job.panel + lane * sizeof(u32));
   });
-  for (u64 i = 0; i < count && job.rest_bytes > 0; ++i) {
-    detail::MessageReader reader = rows.feed.reader(rows.layer, tree, leaves[i]);
-    reader.skip(job.bytes);
-    std::array<u8, detail::max_block_bytes> rest;
-    copy_message(reader, rest.data(), job.rest_bytes, hash_.block_bytes);
-    std::memcpy(job.rests.of_leaf(tree, leaves[i]), rest.data(), job.rest_bytes);
-  }
 }
 
 }  // namespace merklize::cpu

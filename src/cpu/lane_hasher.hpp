@@ -38,7 +38,7 @@ class LaneHasher {
   void hash_rows(const LayerRows& rows, u64 tree, const RowRuns& runs, u8* to, u64 output_bytes) const;
 
   /// Takes `count` of the job's rows from `first` through it. Any digests go to `digests`, and not to the job's own.
-  /// `rows` are the job's bytes.
+  /// `rows` are the job's bytes and its rest.
   void absorb(const LayerRows& rows, u64 tree, const detail::AbsorbJob& job, u64 first, u64 count, u8* digests) const;
 
   /// As PairHasher.
@@ -55,6 +55,9 @@ class LaneHasher {
   void read_rows(const LayerRows& rows, u64 tree, Span<const u64> indices, const Work& work) const;
   template <class Work>
   void read_panels(const Panels& panels, u64 tree, Span<const u64> indices, const Work& work) const;
+
+  /// Saves what follows the job's bytes in a leaf, in whole words if it has a place in a panel.
+  void keep_rest(const LayerRows& rows, u64 tree, const detail::AbsorbJob& job, u64 leaf, const u8* in_panel) const;
 
   [[nodiscard]] LengthClasses classes_of(const detail::LeafRule& rule) const;
   /// `rule` has a tag only for lines, since other messages have theirs in them.
