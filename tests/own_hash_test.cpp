@@ -1,5 +1,6 @@
 // The hashes of examples/own_hash, which come in by the door that any user's hash does.
 #include "merklize/cpu.hpp"
+#include "merklize/detail/cpu/lane_kernel.hpp"
 #include "merklize/hash/keccak.hpp"
 #include "merklize/make_hash.hpp"
 #include "merklize/verify.hpp"
@@ -124,6 +125,26 @@ TEST(OwnHashRules, AnOrdinaryHashKeepsItsOwnLeafAndItsOwnCheck) {
   const Commitment commitment{scheme, count_of_leaves(1), root};
   EXPECT_TRUE(verify_path(commitment, 0, Bytes{7}, {}));
   EXPECT_FALSE(verify_path(commitment, 0, Bytes{200}, {}));
+}
+
+template <bool Pads>
+struct Chunked : hash::OrdinaryHash<Chunked<Pads>, u32, 64, 32> {
+  static constexpr bool pads = Pads;
+  static constexpr unsigned chunk_bytes = 1024;
+
+  template <class Word>
+  [[nodiscard]] Word start() const {
+    return {};
+  }
+  void absorb_last(u32 /*state*/, const Array<u32, 16>& /*block*/, u32 /*bytes*/, const u32& /*missing*/) const {}
+};
+
+TEST(OwnHashRules, RowsOfDifferentLengthsShareLanesOnlyWhereTheHashAllows) {
+  EXPECT_TRUE(detail::TakesUnevenLanes<GoldilocksBlake3>);
+  EXPECT_TRUE(detail::TakesUnevenLanes<Chunked<false>>);
+  EXPECT_FALSE(detail::TakesUnevenLanes<Chunked<true>>);
+  EXPECT_FALSE(detail::TakesUnevenLanes<Strict>);
+  EXPECT_FALSE(detail::TakesUnevenLanes<hash::KeccakU64>);
 }
 
 TEST(OwnHashRules, ADisagreementIsFound) {

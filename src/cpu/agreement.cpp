@@ -1,4 +1,5 @@
 // Holds a device's digests against the verifier's, for a hash that a user has written.
+#include <algorithm>
 #include <random>
 
 #include "merklize/cpu.hpp"
@@ -38,11 +39,13 @@ void compare(const cpu::Tree& tree, std::string_view layout) {
   }
 }
 
-/// Of every length up to three blocks, several times.
+/// Of every length up to three blocks, and around the end of a chunk, several times.
 void compare_ragged(const HashFunction& function, Device& device) {
-  const u64 lengths = 3 * function.info().block_bytes + 1;
+  const HashInfo& hash = function.info();
+  const u64 lengths = 3 * hash.block_bytes + 1;
+  const u64 near_chunk = std::max(hash.chunk_bytes, hash.block_bytes) - hash.block_bytes;
   std::vector<u64> offsets = {0};
-  for (u64 row = 0; row < 2048; ++row) offsets.push_back(offsets.back() + row % lengths);
+  for (u64 row = 0; row < 2048; ++row) offsets.push_back(offsets.back() + row / 2 % lengths + row % 2 * near_chunk);
   const std::vector<u32> cells = some_words(detail::ceil_div(offsets.back(), sizeof(u32)));
   const ByteView bytes(reinterpret_cast<const u8*>(cells.data()), offsets.back());
   compare(cpu::Tree(Scheme::plain(function), Matrix::ragged(bytes, offsets), device), "ragged");

@@ -60,10 +60,12 @@ struct LeafReader : LaneReader {
   }
 };
 
+/// With both padding and chunks, messages that end in one block may differ in their number of chunks.
 template <class H, class Word = typename H::Scalar>
-concept TakesUnevenLanes = OrdinaryLeaf<H> && requires(const typename H::Ordinary& hash, BlockOf<H, Word> block) {
-  hash.absorb_last(hash.template start<Word>(), block, u32{}, Word{});
-};
+concept TakesUnevenLanes = OrdinaryLeaf<H> && !(H::Ordinary::pads && ChunkedLeaf<H>) &&
+                           requires(const typename H::Ordinary& hash, BlockOf<H, Word> block) {
+                             hash.absorb_last(hash.template start<Word>(), block, u32{}, Word{});
+                           };
 
 template <class Reader>
 struct Uneven : Reader, hash::UnevenReader {
