@@ -29,7 +29,8 @@ bool is_first_rank() { return own_rank() == 0; }
 
 Scheme parse_scheme_that_streams(const Arguments& arguments) {
   const Scheme scheme = parse_scheme(arguments);
-  if (!scheme.rules().streams) refuse("a ", scheme.rules().name, " tree is built whole, not in a stream or in shards");
+  if (!scheme.rules().streams)
+    refuse("the ", scheme.rules().name, " tree is built whole, not in a stream or in shards");
   return scheme;
 }
 

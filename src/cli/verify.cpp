@@ -34,9 +34,9 @@ Commitment parse_commitment(const Arguments& arguments) {
     commitment.shape = *parsed;
   }
   if (rules.needs == Needs::shape && !arguments.has("shape"))
-    refuse("a ", rules.name, " root does not fix the shape, so verify needs --shape");
+    refuse("the ", rules.name, " root does not fix the shape, so verify needs --shape");
   if (rules.needs == Needs::count && commitment.shape.empty() && !has_bare_path(arguments))
-    refuse("a ", rules.name, " root does not fix the number of leaves, so verify needs --leaves");
+    refuse("the ", rules.name, " root does not fix the number of leaves, so verify needs --leaves");
   // A call that is wrong throws now, and is not mistaken for a bad proof.
   if (!commitment.shape.empty()) check_tree_exists(commitment, arguments.has("shape") ? "--shape" : "--leaves");
   check_commitment(commitment);

@@ -79,14 +79,15 @@ void check_opened_widths(const OpenedLeaves& opened, const Shape& shape) {
 void check_has_shards(const Scheme& scheme) {
   check_scheme(scheme);
   if (!preset(scheme.format).has_shards())
-    refuse("a ", scheme.rules().name, " tree is built whole, not in a stream or in shards");
+    refuse("the ", scheme.rules().name, " tree is built whole, not in a stream or in shards");
   if (scheme.leaf_order == LeafOrder::by_digest)
     refuse("a tree of sorted leaves is built whole, not in a stream or in shards");
 }
 
 void check_streams(const Scheme& scheme) {
   check_has_shards(scheme);
-  if (!scheme.rules().streams) refuse("a ", scheme.rules().name, " tree is built whole or in shards, not in a stream");
+  if (!scheme.rules().streams)
+    refuse("the ", scheme.rules().name, " tree is built whole or in shards, not in a stream");
 }
 
 void check_shard_rules(const Shard& shard, const Scheme& scheme) {
@@ -122,7 +123,7 @@ std::vector<std::vector<LeafRange>> split(const Scheme& scheme, u64 leaves, unsi
 Committed merge(const Scheme& scheme, u64 leaves, Span<const Shard> shards) {
   check_has_shards(scheme);
   if (scheme.rules().needs == Needs::shape)
-    refuse("a ", scheme.rules().name, " commitment has a shape, so give merge the whole tree's in place of a count");
+    refuse("the ", scheme.rules().name, " commitment has a shape, so give merge the whole tree's in place of a count");
   return merge(scheme, count_of_leaves(leaves), shards);
 }
 

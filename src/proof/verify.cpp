@@ -25,11 +25,11 @@ void check_call(const Commitment& commitment, bool needs_count) {
   const FormatInfo& rules = commitment.scheme.rules();
   const Shape& shape = commitment.shape;
   if (rules.needs == Needs::shape && (shape.empty() || shape[0].row_bytes == any_length)) {
-    refuse("a ", rules.name,
+    refuse("the ", rules.name,
            " root does not fix the shape, so the verifier must be given each matrix's rows and row size");
   }
   if (needs_count && shape.empty()) {
-    refuse(rules.needs == Needs::count ? concat("a ", rules.name, " root does not fix") : "a path does not give",
+    refuse(rules.needs == Needs::count ? concat("the ", rules.name, " root does not fix") : "a path does not give",
            " the number of leaves, so the verifier must be given it");
   }
   if (commitment.scheme.cap_height == 0) check_root_length(commitment, 1);
@@ -67,9 +67,9 @@ void check_fields(const Scheme& scheme, const Geometry& geometry, const Proof& p
     refuse("the proof is for ", proof.leaf_count, " leaves, but the tree has ", geometry.leaves);
   if (proof.leaves.size() != proof.indices.size())
     refuse("the proof has ", proof.indices.size(), " indices but ", proof.leaves.size(), " leaves");
-  if (proof.proof_flags && rules.proof != ProofForm::flags) refuse("a ", rules.name, " proof has no proof_flags");
+  if (proof.proof_flags && rules.proof != ProofForm::flags) refuse("the ", rules.name, " proof has no proof_flags");
   if (proof.batch_proof.has_value() != (rules.proof == ProofForm::batch))
-    refuse("a ", rules.name, " proof ", proof.batch_proof ? "has no" : "needs a", " batch_proof");
+    refuse("the ", rules.name, " proof ", proof.batch_proof ? "has no" : "needs a", " batch_proof");
 }
 
 /// Whether any leaf has a path of this many siblings. Leaves that begin a perfect subtree have every depth there is.

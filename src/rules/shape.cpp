@@ -99,7 +99,8 @@ Geometry geometry_of(const Scheme& scheme, Span<const MatrixShape> shape) {
   const unsigned most = rules.matrices == Matrices::one ? 1 : max_matrices;
   if (shape.empty()) refuse("a tree needs a matrix");
   if (shape.size() > most)
-    refuse("a ", rules.name, " tree holds at most ", most, most == 1 ? " matrix" : " matrices", ", not ", shape.size());
+    refuse("the ", rules.name, " tree holds at most ", most, most == 1 ? " matrix" : " matrices", ", not ",
+           shape.size());
   check_widths(scheme, shape);
   const Geometry geometry = geometry_of_count(scheme, count_leaves(scheme, shape));
   if (rules.matrices == Matrices::injected) check_injections(geometry, shape);

@@ -67,7 +67,12 @@ class Handler {
     const std::string place = concat("at byte ", filter_.bytes_into_line(), " of the line");
     if (is_complete_) throw BadJson("more follows its JSON value, " + place, filter_.line());
     if (error.id == overflow) throw BadJson("a number has too large an exponent, " + place, filter_.line());
-    throw BadJson(concat("it is not JSON ", place, ": ", filter_.describe_fault()), filter_.line());
+    // The parser has read past a number, so the filter's last character is not the one at fault.
+    const bool is_at_number = std::string_view(error.what()).find("unexpected number") != std::string_view::npos;
+    throw BadJson(
+        concat("it is not JSON ", place, ": ",
+               is_at_number ? "a comma or a colon is missing, or a number is out of place" : filter_.describe_fault()),
+        filter_.line());
   }
 
  private:

@@ -89,6 +89,7 @@ class JsonLists(CommandTest):
             ("a comma stands before", f'[["{WHO}", 1,]]', []),
             ("no comments", "// airdrop\n[]", []),
             ("a comma or a colon is missing", f'[["{WHO}" "1"]]', []),
+            ("a comma or a colon is missing", f'[["{WHO}" 1]]', []),
             ('"N" is out of place', f'[["{WHO}", NaN]]', []),
             ("a control character", '["a\tb"]', []),
             ("more follows", json.dumps(ROWS) * 2, []),
