@@ -36,7 +36,7 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
 
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE auto absorb_last(State<Word> state, const Array<Word, 16>& block, u32 bytes,
-                                                 const Word& missing = Word(0)) const {
+                                                 const Word& missing = {}) const {
     compress(state, block, bytes, missing, true);
     return FixedOutput<Array<Word, Blake2::digest_words>>{slice<0, Blake2::digest_words>(state.chain)};
   }

@@ -71,7 +71,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   /// Ends a chunk.
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Output<Word> absorb_last(const State<Word>& state, const Array<Word, 16>& block,
-                                                         u32 bytes, const Word& missing = Word(0)) const {
+                                                         u32 bytes, const Word& missing = {}) const {
     return {
         {state.chain, state.counter_low, state.counter_high, state.flags | chunk_end}, block, Word(bytes) - missing};
   }

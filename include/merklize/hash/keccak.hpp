@@ -168,7 +168,7 @@ struct KeccakSponge : keccak::Sponge<KeccakSponge<RateBytes, Domain, Extendable>
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE keccak::Output<Word, rate> absorb_last(keccak::Lanes<Word> state,
                                                                        Array<Word, rate> block, u32 bytes,
-                                                                       const Word& missing = Word(0)) const {
+                                                                       const Word& missing = {}) const {
     pad(block, bytes, missing);
     add_block(state, block);
     return {state};
@@ -203,7 +203,7 @@ struct KeccakSponge : keccak::Sponge<KeccakSponge<RateBytes, Domain, Extendable>
 
   /// XORs in the padding after `bytes`, to the last block or to a state that has taken it.
   template <class Word, unsigned Size>
-  MERKLIZE_INLINE static void pad(Array<Word, Size>& words, u32 bytes, const Word& missing = Word(0)) {
+  MERKLIZE_INLINE static void pad(Array<Word, Size>& words, u32 bytes, const Word& missing = {}) {
     xor_byte<u64>(words, bytes, Domain, missing);
     words[rate - 1] = words[rate - 1] ^ Word(u64{1} << 63);
   }

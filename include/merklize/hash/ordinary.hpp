@@ -22,7 +22,7 @@ struct ShortReader {};
 /// `Self` adds the traits of contract.hpp, and these members:
 /// - `start<Word>()` gives a state, and `absorb(state, block)` takes each block but the last.
 /// - `absorb_last(state, block, bytes)` takes the last, which is zero past `bytes`. It gives an output with `digest()`.
-///   It may take a fourth argument, `const Word& missing = Word(0)`, so that messages of different lengths share a
+///   It may take a fourth argument, `const Word& missing = {}`, so that messages of different lengths share a
 ///   CPU's vector: each lane's block then has `bytes - missing`. If the hash pads, all or none have room for 8 more
 ///   bytes after the first of the padding.
 /// - `save(state)` gives the state's words, and `restore(words, bytes)` the state again, after that many bytes.

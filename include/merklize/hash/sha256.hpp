@@ -91,8 +91,7 @@ class BasicSha256 : public OrdinaryHash<BasicSha256<Compression>, u32, 64, 32> {
 
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE FixedOutput<Array<Word, 8>> absorb_last(State<Word> state, Array<Word, 16> block,
-                                                                        u32 bytes,
-                                                                        const Word& missing = Word(0)) const {
+                                                                        u32 bytes, const Word& missing = {}) const {
     xor_byte<u32>(block, bytes, 0x80, missing);
     block = swapped(block);
     const u64 bits = 8 * (state.bytes + bytes);

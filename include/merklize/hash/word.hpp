@@ -140,8 +140,7 @@ MERKLIZE_INLINE void xor_word(Array<Word, Size>& words, u32 index, const Word& v
 
 /// XORs `value` into byte `at` of little-endian words of type `Scalar`. In vector lanes it is byte `at - earlier`.
 template <class Scalar, class Word, unsigned Size>
-MERKLIZE_INLINE void xor_byte(Array<Word, Size>& words, u32 at, u8 value,
-                              [[maybe_unused]] const Word& earlier = Word(0)) {
+MERKLIZE_INLINE void xor_byte(Array<Word, Size>& words, u32 at, u8 value, [[maybe_unused]] const Word& earlier = {}) {
   if constexpr (std::is_class_v<Word>) {
     const Word first_bit = (Word(at) - earlier) << 3;
     const Word in_word = first_bit & Word(Word::bits - 1);
