@@ -47,6 +47,7 @@ class LineStager final : public detail::Stager {
       lengths_[lane] = job.bytes_of(lane);
       shortest_ = std::min(shortest_, lengths_[lane]);
     }
+    fill_lanes(lines_, job.lanes);
     job.bytes += tag_bytes;
     job.stager = this;
   }
