@@ -63,11 +63,9 @@ OpenedLeaves unpack(const Shard& shard, const Proof& opening) {
 
 /// A shard of other rows than the shape's would merge into a proof that no verifier takes.
 void check_opened_widths(const OpenedLeaves& opened, const Shape& shape) {
-  if (shape[0].row_bytes == any_length) return;
   for (std::size_t i = 0; i < opened.positions.size(); ++i) {
-    u64 expected = 0;
-    for (const MatrixShape& matrix : shape) expected += matrix.bytes_of(opened.positions[i]);
-    if (opened.leaves[i].size() != expected) {
+    const u64 expected = leaf_length(shape, opened.positions[i]);
+    if (expected != any_length && opened.leaves[i].size() != expected) {
       refuse("leaf ", opened.positions[i], " has ", opened.leaves[i].size(),
              " bytes in its shard's opening, but the tree's shape gives it ", expected);
     }

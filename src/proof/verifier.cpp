@@ -4,6 +4,7 @@
 
 #include "proof/climb.hpp"
 #include "rules/leaves.hpp"
+#include "rules/shape.hpp"
 
 namespace merklize {
 namespace {
@@ -41,17 +42,10 @@ void Verifier::check_digests(ByteView siblings) const {
   if (!hasher_.are_digests(siblings)) refuse("a sibling is no digest that this hash can give");
 }
 
-u64 Verifier::expected_bytes(u64 index) const {
-  if (scheme_.prehashed) return size_;
-  if (shape_[0].row_bytes == any_length) return any_length;
-  u64 bytes = 0;
-  for (const MatrixShape& matrix : shape_) bytes += matrix.bytes_of(index);
-  return bytes;
-}
-
 void Verifier::add_leaf(u64 index, ByteView leaf, ByteView path) {
   check_position(index, geometry_.leaves);
-  if (const u64 expected = expected_bytes(index); expected != any_length && leaf.size() != expected)
+  const u64 expected = scheme_.prehashed ? size_ : leaf_length(shape_, index);
+  if (expected != any_length && leaf.size() != expected)
     refuse("leaf ", index, " has ", leaf.size(), " bytes, not ", expected);
   check_leaf(scheme_, leaf);
   if (may_confuse_pairs(scheme_, geometry_.leaves) && resembles_pair(scheme_, leaf))

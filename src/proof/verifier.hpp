@@ -32,7 +32,6 @@ class Verifier {
   [[nodiscard]] Claim claim() const;
 
  private:
-  [[nodiscard]] u64 expected_bytes(u64 index) const;
   /// The digest of the rows in `leaf` that enter the tree at `layer`, if any do.
   [[nodiscard]] std::optional<Digest> rows_digest(ByteView leaf, unsigned layer) const;
   /// Leaves the pair for `hash_pairs`, unless there is no other to hash beside it.

@@ -107,4 +107,11 @@ Geometry geometry_of(const Scheme& scheme, Span<const MatrixShape> shape) {
   return geometry;
 }
 
+u64 leaf_length(Span<const MatrixShape> shape, u64 index) {
+  if (shape[0].row_bytes == any_length) return any_length;
+  u64 bytes = 0;
+  for (const MatrixShape& matrix : shape) bytes += matrix.bytes_of(index);
+  return bytes;
+}
+
 }  // namespace merklize
