@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <utility>
 #include <vector>
 
 #include "cpu/stagers.hpp"
@@ -53,18 +52,21 @@ void LaneHasher::read_rows(const LayerRows& rows, u64 tree, Span<const u64> indi
       job.bytes = row.bytes;
       if (rows.are_lines) job.from[job.lanes] = segment.data + row.offset;
     }
-    std::optional<ReaderStager> stager;
-    if (!rows.are_lines) {
-      stager.emplace(job, hash_.block_bytes);
+    if (rows.are_lines) {
+      fill_lanes(job.from, job.lanes);
+      job.next_job = static_cast<u64>(job.from[1] - job.from[0]) * table_.lanes;
+      work(job, done);
+    } else {
+      ReaderStager stager(job, hash_.block_bytes);
       for (unsigned lane = 0; lane < job.lanes; ++lane) {
-        stager->reader(lane) = rows.feed.reader(rows.layer, tree, indices[done + lane]);
-        stager->reader(lane).skip(rows.skipped);
+        stager.reader(lane) = rows.feed.reader(rows.layer, tree, indices[done + lane]);
+        stager.reader(lane).skip(rows.skipped);
       }
-      job.bytes = stager->reader(0).length() - rows.skipped;
+      job.bytes = stager.reader(0).length() - rows.skipped;
+      fill_lanes(job.from, job.lanes);
+      work(job, done);
     }
-    if (job.lanes < table_.lanes) fill_lanes(job.from, job.lanes);
-    if (rows.are_lines) job.next_job = static_cast<u64>(job.from[1] - job.from[0]) * table_.lanes;
-    work(job, std::exchange(done, done + job.lanes));
+    done += job.lanes;
   }
 }
 
@@ -180,7 +182,7 @@ void LaneHasher::hash_rows(const LayerRows& rows, u64 tree, const RowRuns& runs,
   }
   read_rows(rows, tree, order.indices, [&](LaneJob& job, u64 done) {
     for (unsigned lane = 0; lane < job.lanes; ++lane) job.to[lane] = output_of(done + lane);
-    hash_job(job, done);
+    hash_job(job);
   });
 }
 
@@ -205,10 +207,7 @@ void LaneHasher::absorb(const LayerRows& rows, u64 tree, const detail::AbsorbJob
                         u8* digests) const {
   std::vector<u64> leaves(count);
   for (u64 i = 0; i < count; ++i) leaves[i] = detail::first_leaf_of_row(first + i, job.to.lift);
-  const u32 tag_bytes = rows.are_lines ? rows.feed.message(rows.layer).tag_bytes : 0;
-  read_rows(rows, tree, leaves, [&](LaneJob& lane_job, u64 done) {
-    std::optional<LineStager> stager;
-    if (tag_bytes > 0) stager.emplace(lane_job, tag_bytes, hash_.block_bytes);
+  const auto resume = [&](LaneJob& lane_job, u64 done) {
     std::array<u8*, max_lanes> saved_to;
     detail::LaneStates states{{}, job.from.done, digests != nullptr};
     for (unsigned lane = 0; lane < lane_job.lanes; ++lane) {
@@ -224,6 +223,15 @@ void LaneHasher::absorb(const LayerRows& rows, u64 tree, const detail::AbsorbJob
     for (unsigned lane = 0; lane < lane_job.lanes && job.rest_bytes > 0; ++lane)
       keep_rest(rows, tree, job, leaves[done + lane],
                 lane_job.panel == nullptr ? nullptr : lane_job.panel + lane * sizeof(u32));
+  };
+  const u32 tag_bytes = rows.are_lines ? rows.feed.message(rows.layer).tag_bytes : 0;
+  read_rows(rows, tree, leaves, [&](LaneJob& lane_job, u64 done) {
+    if (tag_bytes == 0) {
+      resume(lane_job, done);
+    } else {
+      LineStager stager(lane_job, tag_bytes, hash_.block_bytes);
+      resume(lane_job, done);
+    }
   });
 }
 

@@ -39,7 +39,7 @@ class PathReader {
                            ? tiles_->dropped(layer) + (sibling - (tile << (dropped - layer))) * size
                            : layers_[layer] + sibling * size;
       copy_digest(from, size, to + layer * size);
-      if (layer == 0 && modulus_ > 0) reduce_words({to, size}, modulus_);  // a given leaf may not be reduced
+      if (layer == 0) reduce_words({to, size}, modulus_);  // a given leaf may not be reduced
     }
   }
 
