@@ -21,10 +21,14 @@ MERKLIZE_INLINE u32 reduce_mersenne31(u32 x) {
 MERKLIZE_INLINE u64 encode_goldilocks(Encoding encoding, u64 x) {
   constexpr u64 modulus = 0xffffffff00000001;
   if (encoding == Encoding::goldilocks) return x >= modulus ? x - modulus : x;
-  // With m = x / modulus (mod 2^64), x - m * modulus is a multiple of 2^64, and the quotient is minus `high`.
-  const u64 m = x + (x << 32);
-  const u64 high = m - (m >> 32) - (m < x ? 1 : 0);
-  return high == 0 ? 0 : modulus - high;
+  // Since 2^-64 = -2^32 and 2^64 = 2^32 - 1, the value is high - (low + high) * 2^32, where the sum's carry comes
+  // round.
+  const u64 sum = (x >> 32) + static_cast<u32>(x);
+  const u64 units = (x >> 32) + (sum >> 32);
+  const u32 owed = static_cast<u32>(sum) + static_cast<u32>(sum >> 32) - static_cast<u32>(units >> 32);
+  // That is `units - owed * 2^32`, and it takes the modulus once if it is negative.
+  const u32 once = smaller(owed, 1U);
+  return (u64{-owed - once} << 32 | static_cast<u32>(units)) + once;
 }
 
 /// Whether any limb may be past Goldilocks's modulus, which hardly any is.
