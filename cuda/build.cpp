@@ -30,8 +30,9 @@ void build_async(const Plan& plan, const Sources& sources, Buffer nodes, Buffer 
   const Reachable reachable(stream.get());
   reachable(sources);
   reachable("the nodes", nodes.data(), digest_unit(plan.digest_bytes()));
-  if (plan.scratch_bytes() > 0) reachable("the scratch", scratch.data(), buffer_alignment);
-  enqueue_build(blueprint_of(plan), Feed(blueprint_of(plan), sources), nodes.data(), scratch.data(), stream.get());
+  u8* room = plan.scratch_bytes() > 0 && scratch.size() > 0 ? scratch.data() : nullptr;
+  if (room != nullptr) reachable("the scratch", room, buffer_alignment);
+  enqueue_build(blueprint_of(plan), Feed(blueprint_of(plan), sources), nodes.data(), room, stream.get());
 }
 
 void absorb_async(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes, cuda::stream_ref stream) {

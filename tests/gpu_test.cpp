@@ -155,6 +155,56 @@ TEST_F(Gpu, ShortAndWideMatrices) {
   }
 }
 
+/// Matrices that share their habits are staged together. The heights give whole bands, and one that is not.
+TEST_F(Gpu, EveryWayOfStagingRows) {
+  const Bytes host = random_.bytes(1 << 24);
+  const u8* device = backend().put(host).data();
+  const auto lay_out = [](const u32* cells, unsigned way, u32 element_bytes, u64 leaves, u64 columns) {
+    const u64 rows = way == 3 ? 4 * leaves : leaves;
+    const u64 gap = way == 4 ? 1 : 0;
+    Matrix matrix{.data = reinterpret_cast<const u8*>(cells) + gap * element_bytes,
+                  .rows = rows,
+                  .columns = columns,
+                  .row_stride = static_cast<i64>(way == 0 ? columns * element_bytes : element_bytes),
+                  .column_stride = static_cast<i64>(way == 0 ? element_bytes : rows * element_bytes),
+                  .element_bytes = element_bytes};
+    if (way == 2) return std::has_single_bit(rows) ? matrix.bit_reversed() : matrix.interleaved(4);
+    return way == 3 ? matrix.rows_per_leaf(4) : matrix;
+  };
+  for (const Scheme& scheme :
+       {Scheme::plonky3(), Scheme::plonky3(Hash::keccak256), Scheme::plonky3(Hash::poseidon2_sp1),
+        Scheme::plain(Hash::shake128), Scheme::plain(Hash::blake2b_256), Scheme::rfc6962(),
+        Scheme::winterfell(Hash::blake3, 176), Scheme::stwo()}) {
+    for (unsigned round = 0; round < 5 * 3 * 2; ++round) {
+      const unsigned way = round % 5;
+      const u32 element_bytes = 4U << round / 5 % 3;
+      const u64 leaves = round < 15 || !allows(scheme, 580) ? 512 : 580;
+      const u64 columns = (300 + random_.below(1000)) / element_bytes;
+      const Encoding encoding =
+          scheme.hash.info().modulus != 0 ? Encoding::raw : random_.pick({Encoding::raw, Encoding::mersenne31});
+      const auto make = [&](const u32* p) {
+        std::vector matrices = {lay_out(p, way, element_bytes, leaves, columns).encoded_as(encoding)};
+        if (scheme.format != Format::rfc6962 && scheme.format != Format::winterfell)
+          matrices.push_back(lay_out(p + 1024, way, element_bytes, leaves, 3).encoded_as(encoding));
+        return matrices;
+      };
+      SCOPED_TRACE(concat(scheme.hash.info().name, ", round ", round, ", ", columns, " columns"));
+      expect_like_cpu(scheme, host, device, {round % 4}, make);
+    }
+  }
+}
+
+TEST_F(Gpu, ManyRaggedRowsOfEveryLengthAndAlignment) {
+  std::vector<u64> offsets = {1};
+  while (offsets.size() <= 420'001) offsets.push_back(offsets.back() + random_.below(random_.one_in(500) ? 3000 : 150));
+  const Bytes host = random_.bytes(offsets.back());
+  const Matrix rows = Matrix::ragged(backend().put(host), backend().put_all<const u64>(offsets));
+  for (const Scheme& scheme : {Scheme::plain(), Scheme::plain(Hash::keccak256), Scheme::rfc6962()}) {
+    EXPECT_EQ(gpu::Tree(scheme, rows, cudaStreamLegacy).commitment(),
+              cpu::Tree(scheme, Matrix::ragged(host, offsets)).commitment());
+  }
+}
+
 TEST_F(Gpu, AGraphBuildsAndOpensAgainOnNewData) {
   const OwnStream stream;
   constexpr u64 rows = 1 << 12;

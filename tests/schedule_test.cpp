@@ -22,7 +22,9 @@ class Schedule : public BackendTest {
         emulator,
         {multiprocessors, {random_.pick({1U, 4U, 8U}), random_.one_in(4), random_.one_in(4), random_.one_in(4)}});
     const Buffer nodes = backend().poisoned(plan.node_bytes());
-    scheduler.build(blueprint, feed, nodes.data(), backend().poisoned(plan.scratch_bytes()).data());
+    const bool has_scratch = !blueprint.shared_prefixes.empty() || !random_.one_in(4);
+    scheduler.build(blueprint, feed, nodes.data(),
+                    has_scratch ? backend().poisoned(plan.scratch_bytes()).data() : nullptr);
     ASSERT_TRUE(backend().get(nodes) == backend().get(built.nodes));
 
     if (blueprint.first_stored_layer > 0) {
@@ -46,8 +48,15 @@ class Schedule : public BackendTest {
 TEST_F(Schedule, RandomSchemesShapesAndCards) {
   for (int round = 0; round < 500 && !HasFailure(); ++round)
     expect_like_plan(random_sample(random_, round % 10 == 0 ? 3000 : 200), random_.pick({1U, 2U, 7U, 132U}));
-  expect_like_plan({Scheme::plonky3(), {packed_rows(random_, 5, 20'000)}, {.dropped_layers = 1}}, 132);
-  EXPECT_EQ(seen_.size(), detail::kernel_count - 1) << "every kernel but the one for extended output";
+  for (int round = 0; round < 8; ++round) {
+    expect_like_plan({Scheme::plonky3(), {packed_rows(random_, 5, 20'000)}, {.dropped_layers = 1}}, 132);
+    expect_like_plan({Scheme::plonky3(), {packed_rows(random_, 300, 400), packed_rows(random_, 75, 2100)}, {3}}, 1);
+    expect_like_plan({Scheme::winterfell(Hash::blake3, 100), {packed_rows(random_, 256, 404)}}, 1);
+  }
+  for (unsigned number = 0; number < detail::kernel_count; ++number) {
+    const auto kernel = static_cast<detail::Kernel>(number);
+    EXPECT_EQ(seen_.contains(kernel), kernel != detail::Kernel::extend_rows) << number;
+  }
 }
 
 /// On a card of one multiprocessor, these sizes take every tiling that a large tree takes on a large card.

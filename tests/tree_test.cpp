@@ -120,6 +120,17 @@ TEST_P(Trees, DroppedLayersShrinkNodesAndScratch) {
   }
 }
 
+TEST_P(Trees, DroppedLayersOfLongRowsCanDoWithoutTheirScratch) {
+  const Built built(backend(), {Scheme::plonky3(), {random_layout(random_, 300, 1024)}, {.dropped_layers = 4}});
+  EXPECT_GT(built.plan.scratch_bytes(), 0);
+  EXPECT_LE(built.plan.scratch_bytes(), 300 * 1024 / 8);
+  EXPECT_LE(Plan(Scheme::plonky3(), {{1 << 26, 1024}}, {.dropped_layers = 10}).scratch_bytes(), 64 << 20);
+  const Buffer nodes = backend().poisoned(built.plan.node_bytes());
+  backend().build(built.plan, built.sources, nodes, {});
+  EXPECT_EQ(backend().get(nodes), backend().get(built.nodes));
+  EXPECT_THROW(backend().build(built.plan, built.sources, nodes, backend().poisoned(16)), InvalidArgument);
+}
+
 TEST_P(Trees, OpeningKeepsQueryOrderAndReportsPositionsOutOfRange) {
   for (const unsigned dropped : {0, 3}) {
     const Sample sample{Scheme::plain(), {packed_rows(random_, 64, 10)}, {.dropped_layers = dropped}};

@@ -59,10 +59,20 @@ void Launcher::launch(const void* kernel, const Grid& grid, std::array<const voi
   if (grid.shared_bytes > default_shared_bytes)
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes),
           "reserving shared memory");
+  std::array<cudaLaunchAttribute, 2> attributes{};
+  unsigned used = 0;
   // Programmatic dependent launch hides the gap between our own kernels. The first follows the caller's work as usual.
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
+  if (has_launched_ && awaits_earlier_kernels(kernel, device_)) {
+    attributes[used].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[used++].val.programmaticStreamSerializationAllowed = 1;
+  }
+  if (grid.resident > 0) {
+    const auto all = static_cast<u32>(device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device_));
+    const auto reserved = static_cast<u32>(device_attribute(cudaDevAttrReservedSharedMemoryPerBlock, device_));
+    attributes[used].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
+    attributes[used++].val.sharedMemCarveout =
+        std::min(detail::ceil_div(100 * grid.resident * (grid.shared_bytes + reserved), all), 100U);
+  }
 
   const u64 planes = detail::ceil_div(grid.trees, max_grid_rows);
   cudaLaunchConfig_t config{};
@@ -71,8 +81,8 @@ void Launcher::launch(const void* kernel, const Grid& grid, std::array<const voi
   config.blockDim = dim3(grid.threads);
   config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = stream_;
-  config.attrs = &overlap;
-  config.numAttrs = has_launched_ && awaits_earlier_kernels(kernel, device_) ? 1 : 0;
+  config.attrs = attributes.data();
+  config.numAttrs = used;
   // The runtime only reads the arguments.
   check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments.data())), "launching a kernel");
   has_launched_ = true;

@@ -14,6 +14,8 @@ struct Grid {
   u64 trees;
   unsigned threads;
   u32 shared_bytes = 0;
+  /// Above zero, no multiprocessor gets more blocks, so the rest of its shared memory can be cache.
+  u32 resident = 0;
 };
 
 /// What a schedule depends on, besides its plan.

@@ -16,22 +16,6 @@ bool suits_word_reader(const Segment& segment) {
          std::in_range<int>(segment.leaf_stride) && std::in_range<int>(segment.leaves << segment.lift);
 }
 
-/// Zero if a word reader cannot read the message.
-u32 count_words(const Segment* segments, const detail::Message& message) {
-  const Span<const Segment> own(segments + message.first_segment, message.segments);
-  if (!std::ranges::all_of(own, suits_word_reader)) return 0;
-  const u32 words = (message.other_bytes + own[0].leaf_bytes()) / 4;
-  return words <= detail::max_table_words ? words : 0;
-}
-
-/// Each piece must begin at an even word, and their digests must fit in one chunk.
-bool allows_words(const detail::LeafRule& rule, u32 words) {
-  constexpr u32 most_pieces = 32;
-  if (rule.kind == detail::LeafRule::Kind::in_pieces)
-    return rule.piece_bytes % 8 == 0 && rule.pieces(4 * words) <= most_pieces;
-  return rule.kind != detail::LeafRule::Kind::prehashed;
-}
-
 bool share_an_offset(const Segment& a, const Segment& b) {
   return a.leaf_stride == b.leaf_stride && a.lift == b.lift && a.is_bit_reversed == b.is_bit_reversed &&
          a.log_stripes == b.log_stripes && a.encoding == b.encoding;
@@ -49,23 +33,7 @@ void form_groups(Span<Segment> message) {
   }
 }
 
-}  // namespace
-
-detail::AnyRows any_rows(const Feed& feed, unsigned first, unsigned layers, u64 hashed_ahead) {
-  detail::AnyRows rows;
-  rows.rule = feed.leaf_rule();
-  rows.hashed_ahead = static_cast<u32>(hashed_ahead >> first & ((1U << layers) - 1));
-  for (unsigned step = 0; step < layers; ++step) {
-    if ((rows.hashed_ahead >> step & 1) == 0) rows.messages[step] = feed.message(first + step);
-  }
-  std::ranges::copy(feed.segments(), &rows.segments[0]);
-  return rows;
-}
-
-bool has_words(const Feed& feed, unsigned layer) {
-  return count_words(feed.segments().data(), feed.message(layer)) > 0;
-}
-
+/// Gives the words of a message their places in a table of addresses, from `first_word`. Says where they end.
 u32 lay_out_message(detail::AnyRows& rows, const detail::Message& message, u32 first_word) {
   const Span<Segment> segments(&rows.segments[message.first_segment], message.segments);
   for (Segment& segment : segments) {
@@ -77,7 +45,33 @@ u32 lay_out_message(detail::AnyRows& rows, const detail::Message& message, u32 f
   return detail::round_up(first_word, 2U);
 }
 
+}  // namespace
+
+u32 count_words(const Segment* segments, const detail::Message& message) {
+  const Span<const Segment> own(segments + message.first_segment, message.segments);
+  if (!std::ranges::all_of(own, suits_word_reader)) return 0;
+  return (message.other_bytes + own[0].leaf_bytes()) / 4;
+}
+
+bool allows_words(const detail::LeafRule& rule, u32 words) {
+  if (rule.kind == detail::LeafRule::Kind::in_pieces)
+    return rule.piece_bytes % 4 == 0 && rule.pieces(4 * words) <= detail::few_pieces;
+  return rule.kind != detail::LeafRule::Kind::prehashed;
+}
+
+detail::AnyRows any_rows(const Feed& feed, unsigned first, unsigned layers, u32 hashed_ahead) {
+  detail::AnyRows rows;
+  rows.rule = feed.leaf_rule();
+  for (unsigned step = 0; step < layers; ++step) {
+    if ((hashed_ahead >> step & 1) == 0) rows.messages[step] = feed.message(first + step);
+  }
+  std::ranges::copy(feed.segments(), &rows.segments[0]);
+  return rows;
+}
+
 bool lay_out_words(detail::AnyRows& rows, Grid& grid) {
+  // Addresses are loaded in pairs, so each piece must begin at an even word.
+  if (rows.rule.piece_bytes % 8 != 0) return false;
   u32 words = 0;
   for (const detail::Message& message : rows.messages.items) {
     if (message.segments == 0) continue;
@@ -94,10 +88,18 @@ bool lay_out_words(detail::AnyRows& rows, Grid& grid) {
   return true;
 }
 
+bool has_only_lines(const detail::AnyRows& rows, const detail::TileJob& job) {
+  const auto has_rows = [](const detail::Message& message) { return message.segments > 0; };
+  const auto injects = [](const detail::Turn& turn) { return turn.has(detail::Turn::injects); };
+  return job.input == nullptr && rows.messages[0].segments == 1 && rows.segments[0].is_plain_line() &&
+         rows.rule.kind != detail::LeafRule::Kind::prehashed && rows.resumed.done == 0 &&
+         std::ranges::count_if(rows.messages.items, has_rows) == 1 && std::ranges::none_of(job.turn.items, injects);
+}
+
 void order_by_length(detail::AnyRows& rows, Grid& grid, u32 width) {
   rows.walk = detail::Walk::by_length;
-  rows.table_offset = grid.shared_bytes;
-  grid.shared_bytes += detail::length_classes * sizeof(u32) + width * sizeof(u16);
+  rows.table_offset = detail::round_up(grid.shared_bytes, 16U);
+  grid.shared_bytes = rows.table_offset + detail::length_classes * sizeof(u32) + width * sizeof(u16);
 }
 
 }  // namespace merklize::gpu

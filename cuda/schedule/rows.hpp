@@ -6,18 +6,20 @@
 
 namespace merklize::gpu {
 
-/// The messages of layers `first` up to `first + layers`, but for those that are set in `hashed_ahead`.
-detail::AnyRows any_rows(const Feed& feed, unsigned first = 0, unsigned layers = 1, u64 hashed_ahead = 0);
+/// Zero if a message cannot be read through a table of its words' addresses.
+u32 count_words(const detail::Segment* segments, const detail::Message& message);
+/// Whether a leaf of so many words can be read so under this rule.
+bool allows_words(const detail::LeafRule& rule, u32 words);
 
-/// Whether a word reader can read a layer's message, given a table to itself.
-bool has_words(const Feed& feed, unsigned layer);
+/// The messages of layers `first` up to `first + layers`, but for those whose bit is set in `hashed_ahead`.
+detail::AnyRows any_rows(const Feed& feed, unsigned first = 0, unsigned layers = 1, u32 hashed_ahead = 0);
 
-/// Gives the words of one such message their places in a table of addresses, from `first_word`. Says where they end.
-u32 lay_out_message(detail::AnyRows& rows, const detail::Message& message, u32 first_word);
-
-/// The same for all the messages of `rows`, in a table that follows the grid's other shared memory. Says false, and
+/// Gives the words of all those messages a table of addresses, after the grid's other shared memory. Says false, and
 /// leaves the grid alone, if a word reader cannot read them.
 bool lay_out_words(detail::AnyRows& rows, Grid& grid);
+
+/// Whether the job takes nothing but leaves that are each one line of bytes, to hash whole.
+bool has_only_lines(const detail::AnyRows& rows, const detail::TileJob& job);
 
 /// Makes room in shared memory to order a tile's ragged rows by length.
 void order_by_length(detail::AnyRows& rows, Grid& grid, u32 width);

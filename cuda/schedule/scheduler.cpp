@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "plan/blueprint.hpp"
+#include "schedule/ahead.hpp"
 #include "schedule/rows.hpp"
 
 namespace merklize::gpu {
@@ -12,7 +13,6 @@ namespace {
 using detail::AnyRows;
 using detail::Blueprint;
 using detail::ceil_div;
-using detail::Form;
 using detail::Kernel;
 using detail::Segment;
 
@@ -25,19 +25,16 @@ Grid thread_each(u64 items, u64 trees = 1) {
 void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch) {
   const PrefixPasses prefixes = prefix_passes(blueprint, scratch);
   for (const detail::AbsorbJob& job : prefixes.passes) absorb(feed, job);
-  const u64 ahead = choose_layers_ahead(blueprint, feed, target_);
-  if (ahead != 0) hash_ahead(blueprint, feed, ahead, nodes, scratch);
-  const LayerMemory leaves =
-      blueprint.steps.empty() ? LayerMemory{} : take_leaves(blueprint, feed, ahead % 2 == 1, nodes, scratch);
-  for (unsigned layer = leaves.start == nullptr ? 0 : 1; layer < blueprint.steps.size();) {
-    const Pass pass = choose_pass(blueprint, feed, layer, ahead, target_);
-    const std::optional<u64>& below = blueprint.steps[layer].input;
-    const LayerMemory input =
-        below ? LayerMemory{nodes + *below * blueprint.digest_bytes, static_cast<i64>(blueprint.tree_bytes)} : leaves;
+  const Layers layers{blueprint, nodes, scratch};
+  const u64 ahead = hash_ahead(layers, feed);
+  LayerInput input = blueprint.steps.empty() ? LayerInput{} : take_leaves(layers, feed, ahead % 2 == 1);
+  for (unsigned layer = input.start == nullptr ? 0 : 1; layer < blueprint.steps.size();) {
+    const Pass pass = choose_pass(layers, feed, layer, ahead, target_);
+    if (layer > layers.first_placed()) input = layers.input(layer);
     if (pass.is_summit) {
-      launch_summit(describe_summit(blueprint, pass, input, nodes));
+      launch_summit(describe_summit(layers, pass, input));
     } else {
-      launch_tiles(feed, pass, describe_pass(blueprint, pass, input, nodes), prefixes.resumed, ahead);
+      launch_tiles(feed, pass, describe_pass(layers, pass, input), prefixes.resumed);
     }
     layer += pass.steps;
   }
@@ -47,80 +44,65 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
   launches_.launch(Kernel::seal, thread_each(seal.trees), &seal, nullptr);
 }
 
-void Scheduler::hash_ahead(const Blueprint& blueprint, const Feed& feed, u64 layers, u8* nodes, u8* scratch) {
-  // The longest rows go first, so that the launch does not end by waiting for them.
-  std::vector<unsigned> numbers;
-  for (; layers != 0; layers &= layers - 1) numbers.push_back(static_cast<unsigned>(std::countr_zero(layers)));
-  std::ranges::sort(numbers, std::greater(), [&](unsigned number) { return feed.message_bytes(number); });
-
-  AnyRows rows = any_rows(feed, 0, 0);
-  detail::AheadJob job{.trees = blueprint.trees, .layers = {}};
-  Grid grid{0, blueprint.trees, detail::tile_threads};
-  for (unsigned i = 0; i < numbers.size(); ++i) {
-    const detail::Step& step = blueprint.steps[numbers[i]];
-    detail::AheadLayer& layer = job.layers[i];
-    layer.message = feed.message(numbers[i]);
-    layer.output = step.output ? nodes + *step.output * blueprint.digest_bytes : scratch;
-    layer.tree_stride = step.output ? blueprint.tree_bytes : blueprint.tree_scratch_bytes;
-    layer.count = static_cast<u32>(step.nodes);
-    share_rows(layer, blueprint, feed, numbers[i], target_);
-    layer.end_block = static_cast<u32>(grid.blocks += ceil_div(layer.count, layer.rows_per_block));
-    const u32 table_bytes = lay_out_message(rows, layer.message, 0) * sizeof(u64);
-    grid.shared_bytes = std::max(grid.shared_bytes, chain_bytes_of(layer) + table_bytes);
-  }
-  launches_.launch(Kernel::rows_ahead, grid, &job, &rows);
+u64 Scheduler::hash_ahead(const Layers& layers, const Feed& feed) {
+  const std::optional<AheadLaunch> ahead = plan_ahead(layers, feed, target_);
+  if (!ahead) return 0;
+  detail::Segments segments;
+  std::ranges::copy(feed.segments(), &segments[0]);
+  const Kernel kernel = feed.leaf_rule().has_pieces() ? Kernel::pieces_ahead : Kernel::rows_ahead;
+  launches_.launch(kernel, ahead->grid, &ahead->job, &segments);
+  return ahead->layers;
 }
 
-LayerMemory Scheduler::take_leaves(const Blueprint& blueprint, const Feed& feed, bool are_hashed, u8* nodes,
-                                   u8* scratch) {
-  const bool is_stored = blueprint.first_stored_layer == 0;
-  const bool are_long = shares_long_leaves(blueprint, target_);
+LayerInput Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool are_hashed) {
+  const Blueprint& blueprint = layers.blueprint;
+  const bool are_long = !are_hashed && shares_long_leaves(layers, target_);
   if (are_hashed || are_long || blueprint.has_given_leaves) {
-    const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, is_stored ? nodes : scratch,
-                              blueprint.digest_bytes, is_stored ? blueprint.tree_bytes : blueprint.tree_scratch_bytes};
+    const LayerMemory leaves = layers.output(0);
+    const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, leaves.start, blueprint.digest_bytes,
+                              static_cast<u64>(leaves.tree_stride)};
     if (blueprint.geometry.is_padded(0))
       launches_.clear(job.output + job.count * job.output_bytes, job.output_bytes, job.trees, job.tree_stride);
     if (are_long) launch_long_rows(feed, blueprint.hash.info().chunk_bytes, job);
-    return {job.output, static_cast<i64>(job.tree_stride)};
+    return {leaves.start, leaves.tree_stride};
   }
   const Segment* packed = feed.packed_digests();
-  if (is_stored || packed == nullptr || packed->alignment < detail::digest_unit(blueprint.digest_bytes)) return {};
+  if (layers.is_stored(0) || packed == nullptr || packed->alignment < detail::digest_unit(blueprint.digest_bytes))
+    return {};
   return {packed->data, packed->tree_stride};
 }
 
 void Scheduler::launch_summit(const detail::SummitJob& job) {
   // The block has a thread for each node of its first layer, and a team for each of the first that teams take.
   const u32 team = target_.kernels.team_threads;
-  const u32 threads = std::max({job.width, detail::warp_threads, std::min(job.width / 2, detail::team_nodes) * team});
+  const u32 threads =
+      std::max({job.width, detail::warp_threads, std::min(job.width / 2, detail::team_nodes(team)) * team});
   launches_.launch(Kernel::summit, {ceil_div(job.children, 2 * job.width), job.trees, threads}, &job, nullptr);
 }
 
 void Scheduler::launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles,
-                             const detail::Resumed& resumed, u64 hashed_ahead) {
+                             const detail::Resumed& resumed) {
   unsigned layers_with_rows = 0;
   const Segment* first = nullptr;
   for (unsigned layer = pass.first + pass.steps; layer-- > pass.first;) {
-    if (feed.message(layer).segments == 0) continue;
+    if (feed.message(layer).segments == 0 || pass.was_hashed_ahead(layer - pass.first)) continue;
     ++layers_with_rows;
     first = &feed.first_segment(layer);
   }
-  if (first == nullptr) {
+  const bool injects = pass.hashed_ahead != 0;
+  if (first == nullptr && !(injects && target_.kernels.has_few_readers)) {
     const char no_rows = 0;
-    launches_.launch(Kernel::digest_tiles, tiles.grid(), &tiles.job, &no_rows);
+    launches_.launch(injects ? Kernel::injecting_tiles : Kernel::digest_tiles, tiles.grid(), &tiles.job, &no_rows);
     return;
   }
-  const bool has_only_leaves = pass.first == 0 && layers_with_rows == 1;
-  const Form form =
-      has_only_leaves && feed.leaf_rule().kind == detail::LeafRule::Kind::whole ? feed.form(0) : Form::other;
-  if (form == Form::packed_columns || form == Form::even_columns ||
-      (form <= Form::even_rows && !target_.kernels.has_few_readers)) {
+  if (pass.first == 0 && layers_with_rows == 1 && !injects && has_plain_leaves(feed, target_)) {
     const detail::PlainRows rows{first->data,        first->leaf_stride, first->column_stride,
                                  first->tree_stride, first->run_bytes,   first->alignment};
     launches_.launch(first->is_plain_line() ? Kernel::row_tiles : Kernel::column_tiles, tiles.grid(), &tiles.job,
                      &rows);
     return;
   }
-  AnyRows rows = any_rows(feed, pass.first, pass.steps, hashed_ahead);
+  AnyRows rows = any_rows(feed, pass.first, pass.steps, pass.hashed_ahead);
   rows.resumed = resumed;
   if (pass.is_in_stored_order) rows.walk = detail::Walk::bit_reversed;
   launch_with_any_rows(tiles, rows);
@@ -131,8 +113,12 @@ void Scheduler::launch_with_any_rows(const TileLaunch& tiles, AnyRows& rows) {
   const bool by_words = lay_out_words(rows, grid);
   const bool has_ragged_rows = rows.messages[0].segments > 0 && rows.segments[0].layout == Layout::ragged;
   if (has_ragged_rows && rows.walk == detail::Walk::in_order) order_by_length(rows, grid, tiles.job.width);
-  const Kernel kernel = rows.rule.has_pieces() ? (by_words ? Kernel::word_piece_tiles : Kernel::any_piece_tiles)
-                                               : (by_words ? Kernel::word_tiles : Kernel::any_tiles);
+  Kernel kernel = by_words ? Kernel::word_tiles : Kernel::any_tiles;
+  if (rows.rule.has_pieces()) {
+    kernel = by_words ? Kernel::word_piece_tiles : Kernel::any_piece_tiles;
+  } else if (!by_words && !target_.kernels.has_few_readers && has_only_lines(rows, tiles.job)) {
+    kernel = Kernel::line_tiles;
+  }
   launches_.launch(kernel, grid, &tiles.job, &rows);
 }
 
@@ -153,7 +139,7 @@ void Scheduler::absorb(const Feed& feed, const detail::AbsorbJob& job) {
 
 void Scheduler::extend(const Blueprint& blueprint, const Feed& feed, u8* output, u64 output_bytes) {
   const detail::RowsJob job{.count = blueprint.geometry.leaves, .output = output, .output_bytes = output_bytes};
-  if (shares_long_leaves(blueprint, target_)) {
+  if (shares_long_leaves({blueprint}, target_)) {
     launch_long_rows(feed, blueprint.hash.info().chunk_bytes, job);
     return;
   }
@@ -166,7 +152,7 @@ void Scheduler::hash_pairs(u32 digest_bytes, const u8* children, u8* output, u64
                             .digest_bytes = digest_bytes,
                             .steps = {{.input = {}, .output = 0, .children = 2 * parents, .nodes = parents}}};
   const Pass pass{0, 1, detail::tile_threads};
-  launch_tiles(Feed(), pass, describe_pass(one_layer, pass, {children}, output));
+  launch_tiles(Feed(), pass, describe_pass({one_layer, output}, pass, {children}));
 }
 
 void Scheduler::hash_subtree(const Feed& feed, u32 chunk_bytes, u64 first_chunk, u8* chain) {
@@ -175,7 +161,7 @@ void Scheduler::hash_subtree(const Feed& feed, u32 chunk_bytes, u64 first_chunk,
 
 void Scheduler::recompute_dropped(const Blueprint& blueprint, const Feed& feed, const Queries& queries, u8* paths) {
   const unsigned dropped = blueprint.first_stored_layer;
-  TileLaunch tiles = describe_pass(blueprint, {0, dropped, 1U << dropped}, {}, nullptr);
+  TileLaunch tiles = describe_pass({blueprint}, {0, dropped, 1U << dropped}, {});
   tiles.tiles = queries.positions.size();
   tiles.job.first_tree = static_cast<u32>(queries.tree);
   tiles.job.end_tree = tiles.job.first_tree + 1;

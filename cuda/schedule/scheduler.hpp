@@ -21,14 +21,13 @@ class Scheduler {
   void recompute_dropped(const detail::Blueprint& blueprint, const Feed& feed, const Queries& queries, u8* paths);
 
  private:
-  void hash_ahead(const detail::Blueprint& blueprint, const Feed& feed, u64 layers, u8* nodes, u8* scratch);
+  /// Gives a bit for each layer whose rows it has hashed.
+  u64 hash_ahead(const Layers& layers, const Feed& feed);
   /// Gives layer 0 if it can be had without the tile kernel.
-  LayerMemory take_leaves(const detail::Blueprint& blueprint, const Feed& feed, bool are_hashed, u8* nodes,
-                          u8* scratch);
+  LayerInput take_leaves(const Layers& layers, const Feed& feed, bool are_hashed);
   void launch_summit(const detail::SummitJob& job);
   /// Picks the fastest kernel that can read the pass's rows.
-  void launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles, const detail::Resumed& resumed = {},
-                    u64 hashed_ahead = 0);
+  void launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles, const detail::Resumed& resumed = {});
   void launch_with_any_rows(const TileLaunch& tiles, detail::AnyRows& rows);
   void launch_long_rows(const Feed& feed, u32 chunk_bytes, detail::RowsJob job);
 

@@ -1,4 +1,4 @@
-// How a blueprint's steps are cut into launches. Every choice gives the same nodes.
+// The figures that choose among launches, all of which give the same nodes. They come from merklize-bench on an H100.
 #pragma once
 
 #include "plan/feed.hpp"
@@ -6,31 +6,84 @@
 
 namespace merklize::gpu {
 
-/// Steps `first` up to `first + steps` in one launch, in tiles of `width` nodes of the first.
-struct Pass {
-  unsigned first = 0;
-  unsigned steps = 1;
-  u32 width = 0;
-  /// It has too few nodes to fill the card, stores them all, and reads no rows.
-  bool is_summit = false;
-  u32 threads = detail::tile_threads;
-  /// A warp takes bit-reversed rows that are stored together, and not neighbouring leaves.
-  bool is_in_stored_order = false;
+struct Tiling {
+  u32 width;
+  unsigned steps;
 };
 
-/// The launch that begins at step `first`. It ends on a stored layer. `hashed_ahead` is as below.
-Pass choose_pass(const detail::Blueprint& blueprint, const Feed& feed, unsigned first, u64 hashed_ahead,
-                 const Target& target);
+/// A share is a count for each multiprocessor, and a cost is in BLAKE3 compressions.
+struct Tuning {
+  // A tile's last layer should still give each of its warps a turn, and a multiprocessor should have so many tiles
+  // that the last to finish costs little.
 
-/// Bit i is set if the rows of layer i are so few and long that they should be hashed ahead of the tiles.
-u64 choose_layers_ahead(const detail::Blueprint& blueprint, const Feed& feed, const Target& target);
-/// Sets how many rows of such a layer a block takes, and whether it takes them by chunks.
-void share_rows(detail::AheadLayer& layer, const detail::Blueprint& blueprint, const Feed& feed, unsigned number,
-                const Target& target);
+  /// Rows cost more than the memory traffic that fusing them would save, unless they are one block long.
+  Tiling rows = {128, 1};
+  Tiling short_rows = {512, 3};
+  /// A dearer hash's leaf and node do not fit in the instruction cache together.
+  unsigned most_cost_fused = 8;
+  /// A table of addresses is made for each tile, so a wider one spreads its cost.
+  Tiling rows_by_table = {256, 1};
+  /// A wider tile of ragged rows has more of each length, but neighbours that share a line then read it further apart.
+  u32 ragged_width = 512;
+  u32 least_ragged_tiles = 6;
+  Tiling layers = {256, 3};
+  Tiling many_layers = {512, 3};
+  /// For a hash with long nodes.
+  Tiling long_nodes = {256, 2};
+  /// The share of nodes from which the wider tilings are better.
+  u64 many_nodes = 8192;
+  /// For a launch that must climb through dropped layers.
+  u32 dropping_width = 512;
+  /// The same where rows are read a word at a time, and so need the cache that shared memory would take.
+  u32 cached_dropping_width = 256;
+  /// From this width, a tile that keeps its nodes in shared memory takes the most threads.
+  u32 crowded_width = 1024;
+  /// A layer this small is finished by one block.
+  u32 last_block_nodes = 128;
+  /// Bit-reversed rows this long are read in the leaves' order. A hash as fast as memory needs longer ones.
+  u32 long_line_bytes = 128;
+  u32 long_line_bytes_when_fast = 512;
 
-/// Whether long leaves are so few that each should have a block, and not a thread.
-bool shares_long_leaves(const detail::Blueprint& blueprint, const Target& target);
-/// The threads of that block.
-u32 threads_for_long_rows(u64 rows, const Target& target);
+  /// Any rows are hashed ahead below this share, if each has this cost.
+  u64 few_rows = 1024;
+  u64 least_cost_ahead = 4;
+  /// The share for rows of several chunks, or with no stored place.
+  u64 few_chunked_rows = 4096;
+  /// Plain rows this long are hashed ahead too, unless they are aligned for the widest loads.
+  u32 long_unaligned_bytes = 512;
+  /// A row's chunks go to more threads until there is this share of them. It takes more to end with other layers.
+  u64 chunk_threads = 256;
+  u64 chunk_threads_among_layers = 1024;
+  /// A task spreads the cost of its tables over this much for each thread, if that leaves such a share of tasks.
+  u64 task_cost = 48;
+  u64 least_tasks = 32;
+  /// Reading a line again is worth avoiding once memory would have to give more than this.
+  u32 bytes_for_each_cost = 128;
+  /// The bytes that can wait in a multiprocessor's cache for a leaf's later rows, and more if a miss costs little.
+  u64 waiting_bytes = 200 << 10;
+  u64 cheaply_waiting_bytes = 270 << 10;
+  /// With room for more blocks than this, there is no need to limit them.
+  u64 most_limited_blocks = 4;
+
+  /// With a smaller share of long leaves, a thread each leaves the card idle.
+  u64 few_long_leaves = 248;
+  /// With this share of them in columns, they are better hashed ahead.
+  u64 few_long_columns = 16;
+  /// Long rows take as few threads as give this share, since joining subtrees leaves lanes idle.
+  u64 long_row_threads = 512;
+};
+
+inline constexpr Tuning tuning;
+
+inline u64 share_of(const detail::Blueprint& blueprint, unsigned layer, const Target& target) {
+  return detail::ceil_div(blueprint.steps[layer].nodes * blueprint.trees, target.multiprocessors);
+}
+
+inline u64 cost_of_row(const detail::Blueprint& blueprint, const Feed& feed, unsigned layer) {
+  const HashInfo& hash = blueprint.hash.info();
+  const detail::Segment& first = feed.first_segment(layer);
+  const u64 bytes = first.layout == Layout::ragged ? first.extent / first.leaves : feed.message_bytes(layer);
+  return detail::ceil_div(bytes, hash.block_bytes) * hash.cost;
+}
 
 }  // namespace merklize::gpu

@@ -8,8 +8,11 @@ namespace {
 using detail::Blueprint;
 using detail::Turn;
 
-/// Adds the turns of the next layer, which goes to `output` unless that is null.
-void add_layer(TileLaunch& tiles, const Blueprint& blueprint, unsigned layer, unsigned step, u8* output) {
+/// Adds the turns of the pass's next layer.
+void add_layer(TileLaunch& tiles, const Layers& layers, const Pass& pass, unsigned step) {
+  const Blueprint& blueprint = layers.blueprint;
+  const unsigned layer = pass.first + step;
+  u8* output = layers.output(layer).start;
   detail::TileJob& job = tiles.job;
   const u32 size = blueprint.digest_bytes;
   const u32 pair_bytes = detail::shared_pair_bytes(size);
@@ -22,8 +25,9 @@ void add_layer(TileLaunch& tiles, const Blueprint& blueprint, unsigned layer, un
   const detail::Step& planned = blueprint.steps[layer];
   const bool promotes = planned.children % 2 == 1 && blueprint.geometry.odd_node != OddNode::padded;
   const u32 spare = promotes ? Turn::promotes : blueprint.geometry.is_padded(layer) ? Turn::pads : 0;
-  const u32 flags =
-      (output == nullptr ? 0 : Turn::stores) | (keeps ? Turn::keeps : 0) | (step == 0 ? Turn::reads_input : 0);
+  const bool stores = output != nullptr && (layers.is_stored(layer) || !keeps);
+  const u32 flags = (stores ? Turn::stores : 0) | (keeps ? Turn::keeps : 0) | (step == 0 ? Turn::reads_input : 0) |
+                    (pass.was_hashed_ahead(step) ? Turn::injects : 0);
   const auto hashed_in_last = static_cast<u32>(planned.nodes - (tiles.tiles - 1) * width) - (promotes ? 1 : 0);
   for (u32 first = 0; first < width; first += tiles.threads) {
     const u32 busy_in_last = std::min(hashed_in_last - std::min(first, hashed_in_last), tiles.threads);
@@ -40,17 +44,13 @@ void add_layer(TileLaunch& tiles, const Blueprint& blueprint, unsigned layer, un
   if (step == 0) job.first_turns = job.turns;
 }
 
-u8* output_of(const Blueprint& blueprint, unsigned layer, u8* nodes) {
-  const std::optional<u64>& offset = blueprint.steps[layer].output;
-  return offset ? nodes + *offset * blueprint.digest_bytes : nullptr;
-}
-
 }  // namespace
 
-TileLaunch describe_pass(const Blueprint& blueprint, const Pass& pass, const LayerMemory& input, u8* nodes) {
+TileLaunch describe_pass(const Layers& layers, const Pass& pass, const LayerInput& input) {
+  const Blueprint& blueprint = layers.blueprint;
   TileLaunch tiles{};
   detail::TileJob& job = tiles.job;
-  job.tree_stride = blueprint.tree_bytes;
+  job.tree_stride = static_cast<u64>(layers.output(pass.first + pass.steps - 1).tree_stride);
   job.input = input.start;
   job.input_tree_stride = input.tree_stride;
   job.end_tree = static_cast<u32>(blueprint.trees);
@@ -60,15 +60,15 @@ TileLaunch describe_pass(const Blueprint& blueprint, const Pass& pass, const Lay
   job.rule = blueprint.node_rule;
   tiles.threads = pass.threads;
   tiles.tiles = detail::ceil_div(job.nodes, pass.width);
-  for (unsigned step = 0; step < pass.steps; ++step)
-    add_layer(tiles, blueprint, pass.first + step, step, output_of(blueprint, pass.first + step, nodes));
+  for (unsigned step = 0; step < pass.steps; ++step) add_layer(tiles, layers, pass, step);
   return tiles;
 }
 
-detail::SummitJob describe_summit(const Blueprint& blueprint, const Pass& pass, const LayerMemory& input, u8* nodes) {
+detail::SummitJob describe_summit(const Layers& layers, const Pass& pass, const LayerInput& input) {
+  const Blueprint& blueprint = layers.blueprint;
   return {.input = input.start,
           .input_tree_stride = input.tree_stride,
-          .output = output_of(blueprint, pass.first, nodes),
+          .output = layers.output(pass.first).start,
           .tree_stride = blueprint.tree_bytes,
           .trees = static_cast<u32>(blueprint.trees),
           .children = static_cast<u32>(blueprint.steps[pass.first].children),

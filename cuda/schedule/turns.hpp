@@ -1,15 +1,9 @@
 // Turns a pass of a blueprint into the job of a tile or summit kernel.
 #pragma once
 
-#include "schedule/tuning.hpp"
+#include "schedule/passes.hpp"
 
 namespace merklize::gpu {
-
-/// Where a layer lies, for the first tree and each next one.
-struct LayerMemory {
-  const u8* start = nullptr;
-  i64 tree_stride = 0;
-};
 
 struct TileLaunch {
   detail::TileJob job;
@@ -21,8 +15,7 @@ struct TileLaunch {
 };
 
 /// For all the blueprint's trees. `input` is the layer below the pass, if there is one.
-TileLaunch describe_pass(const detail::Blueprint& blueprint, const Pass& pass, const LayerMemory& input, u8* nodes);
-detail::SummitJob describe_summit(const detail::Blueprint& blueprint, const Pass& pass, const LayerMemory& input,
-                                  u8* nodes);
+TileLaunch describe_pass(const Layers& layers, const Pass& pass, const LayerInput& input);
+detail::SummitJob describe_summit(const Layers& layers, const Pass& pass, const LayerInput& input);
 
 }  // namespace merklize::gpu

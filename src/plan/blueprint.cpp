@@ -14,9 +14,11 @@ using detail::Blueprint;
 
 /// A leaf of more chunks than this has enough of them to share among threads.
 constexpr u64 long_leaf_chunks = 16;
-// A build with dropped layers otherwise has only one task for each stored node, which is too few for long rows.
-constexpr u64 long_row_bytes = 1024;
-constexpr u64 most_scratch_leaf_bytes = u64{16} << 20;
+// A build with dropped layers has only one task for each stored node, unless it can keep some of them for a while. It
+// gets room for that where the room is small, both beside its rows and in itself.
+constexpr u64 least_row_bytes_for_room = 256;
+constexpr u64 row_bytes_for_each_of_room = 8;
+constexpr u64 most_room_bytes = u64{64} << 20;
 
 void check_options(const Scheme& scheme, const Geometry& geometry, const PlanOptions& options) {
   if (options.trees == 0 || options.trees > max_trees)
@@ -103,6 +105,20 @@ void share_prefixes(Blueprint& blueprint, const Shape& shape) {
   }
 }
 
+void make_room_for_dropped_layers(Blueprint& blueprint) {
+  if (blueprint.leaf_bytes < least_row_bytes_for_room || blueprint.leaf_bytes == any_length) return;
+  const Geometry& geometry = blueprint.geometry;
+  const u64 most = std::min(most_room_bytes / blueprint.trees, std::min(geometry.leaves, most_room_bytes) *
+                                                                   blueprint.leaf_bytes / row_bytes_for_each_of_room);
+  u64 bytes = 0;
+  for (unsigned& layer = blueprint.first_scratch_layer; layer > 0; --layer) {
+    const u64 more = geometry.padded_nodes(layer - 1) * blueprint.digest_bytes;
+    if (bytes + more > most) break;
+    bytes += more;
+  }
+  blueprint.tree_scratch_bytes = detail::round_up(bytes, 16U);
+}
+
 }  // namespace
 
 Blueprint make_blueprint(const Scheme& scheme, const Shape& shape, const PlanOptions& options) {
@@ -122,17 +138,14 @@ Blueprint make_blueprint(const Scheme& scheme, const Shape& shape, const PlanOpt
                       .has_given_leaves = options.given_leaves,
                       .is_sealed = !options.top_layer && needs_seal(scheme, geometry.leaves),
                       .seals_count = seals_count(scheme)};
+  blueprint.first_scratch_layer = blueprint.first_stored_layer;
   lay_out_nodes(blueprint);
   if (geometry.leaves == 0) return blueprint;
   order_matrices(blueprint, shape);
   if (options.given_leaves) return blueprint;
   blueprint.has_long_leaves = has_long_leaves(blueprint);
   if (blueprint.matrices == Matrices::lifted) share_prefixes(blueprint, shape);
-  const u64 layer_bytes = detail::round_up(geometry.padded_nodes(0) * blueprint.digest_bytes, 16U);
-  blueprint.has_scratch_leaves = blueprint.first_stored_layer > 0 && blueprint.shared_prefixes.empty() &&
-                                 blueprint.leaf_bytes != any_length && blueprint.leaf_bytes > long_row_bytes &&
-                                 layer_bytes * blueprint.trees <= most_scratch_leaf_bytes;
-  if (blueprint.has_scratch_leaves) blueprint.tree_scratch_bytes = layer_bytes;
+  if (blueprint.shared_prefixes.empty()) make_room_for_dropped_layers(blueprint);
   return blueprint;
 }
 

@@ -77,7 +77,8 @@ void check_build_sources(const Plan& plan, const Sources& sources) {
 void check_build(const Plan& plan, const Sources& sources, ConstBuffer nodes, ConstBuffer scratch) {
   check_build_sources(plan, sources);
   check_buffer("the nodes", nodes, 1, plan.node_bytes());
-  check_buffer("the scratch", scratch, 1, plan.scratch_bytes());
+  if (scratch.size() > 0 || !blueprint_of(plan).shared_prefixes.empty())
+    check_buffer("the scratch", scratch, 1, plan.scratch_bytes());
 }
 
 void check_no_given_leaves(const PlanOptions& options) {

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "merklize/detail/rows/line_reader.hpp"
 #include "merklize/detail/rows/word_reader.hpp"
 #include "plan/feed.hpp"
 
@@ -20,16 +21,20 @@ struct Emulator::Launch {
 
   [[nodiscard]] bool is_plain() const { return kernel == Kernel::row_tiles || kernel == Kernel::column_tiles; }
   [[nodiscard]] bool has_table() const {
-    return kernel == Kernel::word_tiles || kernel == Kernel::word_piece_tiles || kernel == Kernel::absorb_words ||
-           kernel == Kernel::rows_ahead;
+    return kernel == Kernel::word_tiles || kernel == Kernel::word_piece_tiles || kernel == Kernel::absorb_words;
   }
   [[nodiscard]] const detail::AnyRows& any() const { return *static_cast<const detail::AnyRows*>(rows); }
 
   [[nodiscard]] bool has_rows(u32 step) const {
-    return kernel != Kernel::digest_tiles && (is_plain() ? step == 0 : any().messages[step].segments > 0);
+    return is_plain() ? step == 0 : has_any_rows() && any().messages[step].segments > 0;
   }
 
-  [[nodiscard]] bool has_any_rows() const { return kernel != Kernel::digest_tiles && !is_plain(); }
+  [[nodiscard]] bool has_any_rows() const {
+    return kernel != Kernel::digest_tiles && kernel != Kernel::injecting_tiles && !is_plain();
+  }
+  [[nodiscard]] bool can_inject() const {
+    return kernel == Kernel::injecting_tiles || kernel == Kernel::word_tiles || kernel == Kernel::any_tiles;
+  }
   [[nodiscard]] detail::Walk walk() const { return has_any_rows() ? any().walk : detail::Walk::in_order; }
 
   void fill_table(u64 tree) {
@@ -47,8 +52,8 @@ namespace {
 
 /// Reads in blocks of this many words, as a hash would.
 template <unsigned Words>
-Bytes read_all(auto reader) {
-  Bytes bytes(reader.length());
+Bytes read_all(auto reader, u32 length) {
+  Bytes bytes(length);
   for (u64 at = 0; at < bytes.size(); at += 4 * Words) {
     Array<u32, Words> block;
     const auto count = static_cast<u32>(std::min<u64>(bytes.size() - at, sizeof block));
@@ -93,12 +98,22 @@ Bytes Emulator::message(const Launch& launch, u32 step, u64 tree, u64 index) con
     return bytes;
   }
   const detail::AnyRows& rows = launch.any();
-  const auto read = [&](auto reader) {
-    return function_.info().block_bytes == 64 ? read_all<16>(reader) : read_all<34>(reader);
+  const auto read = [&](auto reader, u32 length) {
+    return function_.info().block_bytes == 64 ? read_all<16>(reader, length) : read_all<34>(reader, length);
   };
-  if (!launch.has_table()) return read(detail::MessageReader(&rows.segments[0], rows.messages[step], tree, index));
-  const detail::WordReader words(&rows.segments[0], rows.messages[step], launch.table.data(), static_cast<u32>(index));
-  return read(detail::TaggedWordReader(words, rows.rule.tag_bytes()));
+  if (launch.kernel == Kernel::line_tiles) {
+    EXPECT_TRUE(step == 0 && rows.messages[0].segments == 1 && rows.segments[0].is_plain_line());
+    const detail::Run run = locate_run(rows.segments[0], tree, index);
+    detail::LineReader line(rows.segments[0].data + run.offset, run.bytes, rows.rule.tag_bytes());
+    return read(line, line.length());
+  }
+  if (!launch.has_table()) {
+    detail::MessageReader any(&rows.segments[0], rows.messages[step], tree, index);
+    return read(any, any.length());
+  }
+  detail::WordReader words(&rows.segments[0], rows.messages[step], launch.table.data(), static_cast<u32>(index));
+  return read(detail::TaggedWords(words, words.length() - rows.rule.tag_bytes(), rows.rule.tag_bytes()),
+              words.length());
 }
 
 Digest Emulator::leaf(const Launch& launch, u32 step, u64 tree, u64 index) const {
@@ -149,7 +164,7 @@ class Emulator::Tile {
     const auto [slot, index] = spot_of(launch_.walk(), job_, turn, block_, origin_, thread);
     const u64 offset =
         launch_.has_any_rows() ? (index - turn.first_node) * size_ : block_ * turn.tile_bytes + thread * size_;
-    u8* place = turn.has(Turn::stores) ? turn.output + (tree_ * job_.tree_stride + offset) : nullptr;
+    u8* place = turn.has(Turn::stores | Turn::injects) ? turn.output + (tree_ * job_.tree_stride + offset) : nullptr;
     const auto rows = [&, node = index] { return emulator_.leaf(launch_, turn.step, tree_, node); };
     Digest digest{};
     if (!is_busy) {
@@ -158,13 +173,13 @@ class Emulator::Tile {
       digest = rows();
     } else {
       digest = hasher_.node(child(turn, slot, index, 0), child(turn, slot, index, 1));
-      if (launch_.has_any_rows() && (launch_.any().hashed_ahead >> turn.step & 1) != 0)
-        digest = hasher_.node(digest.data(), place);
+      EXPECT_TRUE(!turn.has(Turn::injects) || launch_.can_inject());
+      if (turn.has(Turn::injects)) digest = hasher_.node(digest.data(), place);
       if (launch_.has_rows(turn.step)) digest = hasher_.node(digest.data(), rows().data());
     }
     const u32 kept = turn.kept + detail::shared_offset(size_, slot) - detail::shared_offset(size_, turn.first_node);
     for (u64 i = 0; i < size_ && turn.has(Turn::keeps); ++i) after_barrier_.at(kept + i) = digest[i];
-    if (place != nullptr) std::copy_n(digest.data(), size_, place);
+    if (turn.has(Turn::stores)) std::copy_n(digest.data(), size_, place);
     if (launch_.walk() == detail::Walk::queries && (index ^ 1) == query_ >> turn.step)
       std::copy_n(digest.data(), size_, launch_.any().paths + block_ * launch_.any().path_bytes + turn.step * size_);
   }
@@ -216,26 +231,6 @@ void Emulator::run_absorb(const Launch& launch, const detail::AbsorbJob& job, u6
   }
 }
 
-void Emulator::run_ahead(const Launch& launch, const detail::AheadJob& job, u64 tree) const {
-  u32 first_block = 0;
-  for (const detail::AheadLayer* layer = &job.layers[0]; first_block < launch.grid.blocks;
-       first_block = layer++->end_block) {
-    EXPECT_EQ(layer->end_block - first_block, detail::ceil_div(layer->count, layer->rows_per_block));
-    // Each layer has a table to itself.
-    detail::AnyRows rows = launch.any();
-    rows.messages[0] = layer->message;
-    rows.first_segment = layer->message.first_segment;
-    rows.end_segment = rows.first_segment + layer->message.segments;
-    rows.table_offset = chain_bytes_of(*layer);
-    Launch own{launch.kernel, launch.grid, &rows};
-    own.fill_table(tree);
-    const u64 chunk_bytes = function_.info().chunk_bytes;
-    EXPECT_EQ(layer->chunks, chunk_bytes == 0 ? 1 : detail::ceil_div(message(own, 0, tree, 0).size(), chunk_bytes));
-    for (u64 row = 0; row < layer->count; ++row)
-      std::copy_n(leaf(own, 0, tree, row).data(), size_, layer->output + tree * layer->tree_stride + row * size_);
-  }
-}
-
 void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, const void* rows) {
   kernels_seen.insert(kernel);
   EXPECT_TRUE(grid.blocks > 0 && grid.trees > 0 && grid.shared_bytes <= gpu::max_shared_bytes);
@@ -250,8 +245,10 @@ void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, con
   for (u64 row = 0; row < grid.trees; ++row) {
     const bool has_tiles = kernel < Kernel::summit;
     const u64 tree = row + (has_tiles ? static_cast<const detail::TileJob*>(job)->first_tree : 0);
-    if (kernel == Kernel::rows_ahead) {
-      run_ahead(launch, *static_cast<const detail::AheadJob*>(job), tree);
+    if (kernel == Kernel::rows_ahead || kernel == Kernel::pieces_ahead) {
+      const auto& ahead = *static_cast<const detail::AheadJob*>(job);
+      EXPECT_EQ(ahead.rule.has_pieces(), kernel == Kernel::pieces_ahead);
+      run_ahead(grid, ahead, *static_cast<const detail::Segments*>(rows), tree);
       continue;
     }
     launch.fill_table(tree);

@@ -1,9 +1,10 @@
-// Runs a GPU schedule on the host, by what jobs.hpp says each job means. It shares the row readers with the kernels,
-// and nothing else.
+// Runs a GPU schedule on the host, by what jobs.hpp and ahead_job.hpp say each job means. It shares the row readers
+// with the kernels, and nothing else.
 #pragma once
 
 #include <set>
 
+#include "merklize/detail/gpu/ahead_job.hpp"
 #include "rules/digests.hpp"
 #include "schedule/launches.hpp"
 
@@ -26,7 +27,7 @@ class Emulator final : public gpu::Launches {
   [[nodiscard]] Bytes message(const Launch& launch, u32 step, u64 tree, u64 index) const;
   [[nodiscard]] Digest leaf(const Launch& launch, u32 step, u64 tree, u64 index) const;
   void run_summit(const gpu::Grid& grid, const detail::SummitJob& job, u64 tree) const;
-  void run_ahead(const Launch& launch, const detail::AheadJob& job, u64 tree) const;
+  void run_ahead(const gpu::Grid& grid, const detail::AheadJob& job, const detail::Segments& segments, u64 tree) const;
   void run_absorb(const Launch& launch, const detail::AbsorbJob& job, u64 tree) const;
 
   const HashFunction& function_;

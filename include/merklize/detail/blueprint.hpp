@@ -50,8 +50,8 @@ struct Blueprint {
   u64 leaf_bytes = 0;
   /// The leaves have so many chunks that those of one can be hashed side by side.
   bool has_long_leaves = false;
-  /// Layer 0 is not stored, but scratch has room for it, since it is small and its rows are long.
-  bool has_scratch_leaves = false;
+  /// Scratch has room for the dropped layers from this one up, which a builder may do without.
+  unsigned first_scratch_layer = 0;
   u64 tree_bytes = 0;
   u64 tree_scratch_bytes = 0;
   /// Step i makes layer i. Prehashed leaves that are not stored have a step too, which only reads them.

@@ -12,6 +12,7 @@ namespace merklize::detail {
 
 using hash::BlockOf;
 using hash::DigestOf;
+using hash::leaf_chunk_depth;
 
 // A type that derives from a hash may replace a role, and must then lose every shortcut for that role. The type of a
 // pointer to a member names the class that declares it, which tells whether a role was replaced.
@@ -59,9 +60,6 @@ constexpr bool has_long_nodes() {
   if constexpr (OrdinaryNode<H>) return H::Ordinary::pads && H::block_bytes <= 2 * H::digest_bytes;
   return false;
 }
-
-/// The levels of chunks in the longest leaf, with its tag.
-inline constexpr unsigned leaf_chunk_depth = 21;
 
 /// Variants choose among forms of a hash's leaf and node that give the same digests.
 struct AsWritten {
@@ -158,15 +156,15 @@ class Roles {
     return finish(variant().template resume<Word>(store, read, done, length, is_last));
   }
 
-  /// The hash of the digests of a leaf's pieces. With a short reader, those digests are at most one chunk.
+  /// The hash of the digests of a leaf's pieces. With a short reader, there are at most `few_pieces`.
   template <class Reader>
   [[nodiscard]] MERKLIZE_INLINE Digest<> leaf_in_pieces(const LeafRule& rule, Reader& read, u32 length) const {
-    PieceDigests<Reader> digests{{}, *this, read, rule.longest_piece(), length};
-    const u32 bytes = rule.pieces(length) * digest_bytes;
-    if constexpr (std::is_base_of_v<hash::ShortReader, Reader> && ChunkedLeaf<H>) {
-      return leaf(digests, smaller(bytes, H::Ordinary::chunk_bytes));
+    if constexpr (std::is_base_of_v<hash::ShortReader, Reader>) {
+      return leaf_in_few_pieces(rule.longest_piece(), read, length);
     } else {
       constexpr unsigned depth_of_1024_digests = 5;
+      PieceDigests<Reader> digests{*this, read, rule.longest_piece(), length};
+      const u32 bytes = rule.pieces(length) * digest_bytes;
       return finish(hash::read_message<Scalar, depth_of_1024_digests>(ordinary(), digests, bytes).digest());
     }
   }
@@ -197,9 +195,41 @@ class Roles {
     return digest;
   }
 
+  /// Reads a leaf's pieces, and then the digests that it has kept of them.
+  template <class Reader>
+  struct PiecesThenDigests : hash::ShortReader {
+    Reader& read;
+    const Block<>* digests = nullptr;
+
+    MERKLIZE_INLINE void operator()(Block<>& block, u32 bytes) {
+      if (digests == nullptr) return read(block, bytes);
+      block = *digests++;
+    }
+  };
+
+  /// The digests are hashed as one more piece, since one copy of the hash stays in a GPU's instruction cache.
+  template <class Reader>
+  [[nodiscard]] MERKLIZE_INLINE Digest<> leaf_in_few_pieces(u32 piece_bytes, Reader& read, u32 length) const {
+    alignas(16) Array<Digest<>, few_pieces + ceil_div(block_bytes, digest_bytes)> digests;
+    PiecesThenDigests<Reader> either{{}, read};
+    MERKLIZE_KEEP_LOOP
+    for (u32 done = 0, bytes = smaller(length, piece_bytes);; ++done) {
+      const Digest<> digest = leaf(either, bytes);
+      if (either.digests != nullptr) return digest;
+      digests[done] = digest;
+      length -= bytes;
+      bytes = smaller(length, piece_bytes);
+      if (length > 0) continue;
+      MERKLIZE_UNROLL
+      for (unsigned i = 1; i <= digests.size - few_pieces; ++i) digests[done + i] = {};
+      either.digests = reinterpret_cast<const Block<>*>(&digests);
+      bytes = (done + 1) * digest_bytes;
+    }
+  }
+
   /// Reads the digests of a leaf's pieces, as it makes them.
   template <class Reader>
-  struct PieceDigests : hash::ShortReader {
+  struct PieceDigests {
     static constexpr unsigned block_words = Block<>::size;
     static constexpr unsigned digest_words = Digest<>::size;
     static constexpr unsigned step = std::gcd(block_words, digest_words);

@@ -30,6 +30,9 @@ struct LeafRule {
   }
 };
 
+/// The most pieces whose digests a thread keeps, to hash them together afterwards.
+inline constexpr u32 few_pieces = 32;
+
 /// How two children become their parent.
 enum class NodeRule : u8 {
   ordered,  ///< by the hash's node role

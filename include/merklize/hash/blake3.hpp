@@ -78,8 +78,10 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
 
   template <class Word, class Reader>
   [[nodiscard]] MERKLIZE_INLINE Array<Word, DigestBytes / 4> unrolled_leaf(Reader& read, u32 length) const {
-    if (length <= chunk_bytes) return slice<0, DigestBytes / 4>(chunk_chain<Word>(0, read, length, true));
-    return this->template looped_leaf<Word>(read, length);
+    if (!std::is_base_of_v<DivergentReader, Reader> && length <= chunk_bytes)
+      return slice<0, DigestBytes / 4>(chunk_chain<Word>(0, read, length, true));
+    return slice<0, DigestBytes / 4>(
+        join_chunks<BasicBlake3, Word, leaf_chunk_depth>(ChainMaker<Word, Reader>{*this, read}, length));
   }
 
   /// The chain of one chunk, which begins with the digest if the chunk is the whole message. It takes a single copy of
@@ -148,6 +150,24 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   friend class BasicBlake3;
 
   static constexpr u32 chunk_start = 1, chunk_end = 2, inner_node = 4, root = 8, keyed = 16;
+
+  /// Its nodes are chains, for which a whole leaf takes only two copies of the compression.
+  template <class Word, class Reader>
+  struct ChainMaker {
+    const BasicBlake3& hash;
+    Reader& read;
+
+    [[nodiscard]] MERKLIZE_INLINE Chain<Word> chunk(u32 number, u32 bytes, bool is_top) const {
+      return hash.chunk_chain<Word>(number, read, bytes, is_top);
+    }
+
+    [[nodiscard]] MERKLIZE_INLINE Chain<Word> parent(const Chain<Word>& left, const Chain<Word>& right,
+                                                     bool is_top) const {
+      return hash.join_chains(left, right, is_top);
+    }
+
+    MERKLIZE_INLINE static Chain<Word> chain(const Chain<Word>& node) { return node; }
+  };
 
   MERKLIZE_INLINE constexpr BasicBlake3(const Array<u32, 8>& key, u32 mode) : key_(key), mode_(mode) {}
 

@@ -69,10 +69,13 @@ MERKLIZE_INLINE void round(Lanes<Word>& a, unsigned index) {
   const u64 constant = round_constant(index);
 #ifdef __CUDA_ARCH__
   // Only the top bit of a constant's high half is ever set, so that half can be added, which spares the integer ALU.
-  a[0] = static_cast<u32>(a[0] ^ constant) | u64{static_cast<u32>(a[0] >> 32) + static_cast<u32>(constant >> 32)} << 32;
-#else
-  a[0] = a[0] ^ Word(constant);
+  if constexpr (std::is_same_v<Word, u64>) {
+    a[0] = static_cast<u32>(a[0] ^ constant) | u64{static_cast<u32>(a[0] >> 32) + static_cast<u32>(constant >> 32)}
+                                                   << 32;
+    return;
+  }
 #endif
+  a[0] = a[0] ^ Word(constant);
 }
 
 /// Rounds `first` up to `end`, an even number. A loop, since 24 unrolled rounds outgrow a GPU's instruction cache.
@@ -129,6 +132,8 @@ struct Sponge : OrdinaryHash<Self, u64, RateBytes, 32> {  // NOLINT(bugprone-crt
   static constexpr unsigned element_bytes = 1;
   static constexpr unsigned cost = 8;
   static constexpr unsigned rate = RateBytes / 8;
+  /// Nothing carries from one bit to the next, so two threads can each take half of every word.
+  static constexpr bool is_bitwise = true;
 
   template <class Word>
   using State = Lanes<Word>;

@@ -8,6 +8,8 @@ namespace merklize::hash {
 
 /// Enough levels of chunks for any message of less than 2^64 bytes.
 inline constexpr unsigned any_chunk_depth = 54;
+/// Enough for the longest leaf, with its tag.
+inline constexpr unsigned leaf_chunk_depth = 21;
 
 /// The finished subtrees of a chunked hash that still wait for a right sibling, in a message of 2^Depth chunks at most.
 template <class H, class Word, unsigned Depth>
@@ -35,28 +37,57 @@ MERKLIZE_INLINE auto read_blocks(const H& hash, State state, Reader& read, Lengt
   }
 }
 
-/// The output of the subtree over the next `length` bytes, whose first chunk is chunk `first` of the message.
-template <class Word, unsigned Depth, class H, class Reader, class Length>
-MERKLIZE_INLINE auto read_chunks(const H& hash, Reader& read, Length length, u64 first = 0) {
+/// Makes the tree over the chunks of `length` bytes. `maker.chunk(number, bytes, is_top)` and `maker.parent(left,
+/// right, is_top)` each give a node, and `maker.chain(node)` gives what its parent takes.
+template <class H, class Word, unsigned Depth, class Maker, class Length>
+MERKLIZE_INLINE auto join_chunks(const Maker& maker, Length length) {
   ChunkStack<H, Word, Depth> stack;
   unsigned depth = 0;
   MERKLIZE_KEEP_LOOP
   for (Length chunk = 0;; ++chunk, length -= H::chunk_bytes) {
     const bool last = length <= H::chunk_bytes;
-    auto output = read_blocks<Word>(hash, hash.template start<Word>(first + chunk), read,
-                                    static_cast<u32>(smaller<Length>(length, H::chunk_bytes)));
+    auto node = maker.chunk(chunk, static_cast<u32>(smaller<Length>(length, H::chunk_bytes)), last && depth == 0);
     // Each low one-bit of the chunk's number is a subtree that it completes. The last chunk completes them all.
     MERKLIZE_KEEP_LOOP
     for (Length completes = last ? ~Length{0} : chunk;; completes /= 2) {
-      if (last && depth == 0) return output;
-      const auto chain = output.chain();
+      if (last && depth == 0) return node;
+      const auto chain = maker.chain(node);
       if (completes % 2 == 0) {
         stack[depth++] = chain;
         break;
       }
-      output = hash.parent(stack[--depth], chain);
+      --depth;
+      node = maker.parent(stack[depth], chain, last && depth == 0);
     }
   }
+}
+
+/// Its nodes are outputs, so the caller can still choose what the top one gives.
+template <class Word, class H, class Reader>
+struct OutputMaker {
+  const H& hash;
+  Reader& read;
+  u64 first_chunk;
+
+  [[nodiscard]] MERKLIZE_INLINE auto chunk(u64 number, u32 bytes, bool /*is_top*/) const {
+    return read_blocks<Word>(hash, hash.template start<Word>(first_chunk + number), read, bytes);
+  }
+
+  template <class Chain>
+  [[nodiscard]] MERKLIZE_INLINE auto parent(const Chain& left, const Chain& right, bool /*is_top*/) const {
+    return hash.parent(left, right);
+  }
+
+  template <class Output>
+  MERKLIZE_INLINE static auto chain(const Output& output) {
+    return output.chain();
+  }
+};
+
+/// The output of the subtree over the next `length` bytes, whose first chunk is chunk `first` of the message.
+template <class Word, unsigned Depth, class H, class Reader, class Length>
+MERKLIZE_INLINE auto read_chunks(const H& hash, Reader& read, Length length, u64 first = 0) {
+  return join_chunks<H, Word, Depth>(OutputMaker<Word, H, Reader>{hash, read, first}, length);
 }
 
 /// The output of the whole message.

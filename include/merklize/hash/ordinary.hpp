@@ -16,6 +16,8 @@ struct FixedOutput {
 
 /// A reader derives from this if its code is so short that a hash may call it from several places.
 struct ShortReader {};
+/// A short reader whose lengths differ among a warp's threads, which must then all run the same copy of the hash.
+struct DivergentReader : ShortReader {};
 
 /// The base of an ordinary hash `Self`, whose blocks and digests are little-endian words of `ScalarType`.
 ///
@@ -118,8 +120,7 @@ class OrdinaryHash {  // NOLINT(bugprone-crtp-constructor-accessibility): hashes
  protected:
   template <class Word, class Reader>
   [[nodiscard]] MERKLIZE_INLINE Digest<Word> looped_leaf(Reader& read, u32 length) const {
-    constexpr unsigned depth_of_2_gib = 21;
-    return read_message<Word, depth_of_2_gib>(self(), read, length).digest();
+    return read_message<Word, leaf_chunk_depth>(self(), read, length).digest();
   }
 
  private:

@@ -18,27 +18,32 @@ __device__ __forceinline__ void order_by_length(const AnyRows& rows, const TileJ
   const u64* offsets = rows.segments[0].offsets + origin;
   const auto count_in = [&](u32 slot) {
     const u32 blocks = static_cast<u32>(offsets[slot + 1] - offsets[slot]) / block_bytes;
-    // Past half of the classes, each takes twice the lengths of the one before.
-    const u32 kind = blocks < length_classes / 2
-                         ? blocks
-                         : smaller(length_classes / 2 + 27 - __clz(static_cast<int>(blocks)), length_classes - 1);
-    return atomicAdd(&counts[kind], 1);
+    // The exponent and four more bits of a float: a class for each of the first 16 lengths, and then ever wider ones.
+    const u32 kind = (__float_as_uint(static_cast<float>(blocks + 16)) - __float_as_uint(16.0F)) >> 19;
+    return atomicAdd(&counts[smaller(kind, length_classes - 1)], 1);
   };
   if (threadIdx.x < length_classes) counts[threadIdx.x] = 0;
   __syncthreads();
   for (u32 slot = threadIdx.x; slot < count; slot += blockDim.x) count_in(slot);
   __syncthreads();
-  if (threadIdx.x < length_classes) {
-    u32 sum = counts[threadIdx.x];
-    for (u32 back = 1; back < length_classes; back *= 2) {
-      const u32 before = __shfl_up_sync(~0U, sum, back);
-      if (threadIdx.x >= back) sum += before;
+  if (threadIdx.x < warp_threads) {
+    uint4& four = reinterpret_cast<uint4*>(counts)[threadIdx.x];
+    const uint4 own = four;
+    u32 end = own.x + own.y + own.z + own.w;
+    for (u32 back = 1; back < warp_threads; back *= 2) {
+      const u32 before = __shfl_up_sync(~0U, end, back);
+      if (threadIdx.x >= back) end += before;
     }
-    counts[threadIdx.x] = sum - counts[threadIdx.x];
+    const u32 third = end - own.w - own.z;
+    four = {third - own.y - own.x, third - own.y, third, end - own.w};
   }
   __syncthreads();
-  for (u32 slot = threadIdx.x; slot < job.width; slot += blockDim.x)
-    order_of_rows(rows)[slot < count ? count_in(slot) : slot] = static_cast<u16>(slot);
+  // Every other turn of a full tile gives its longest rows to the first warp, so that all warps end together.
+  const u32 mirror = count == job.width && count > blockDim.x ? blockDim.x - warp_threads : 0;
+  for (u32 slot = threadIdx.x; slot < job.width; slot += blockDim.x) {
+    const u32 place = slot < count ? count_in(slot) : slot;
+    order_of_rows(rows)[(place & blockDim.x) == 0 ? place : place ^ mirror] = static_cast<u16>(slot);
+  }
   __syncthreads();
 }
 
@@ -114,20 +119,20 @@ class AnyLeaves {
   using Argument = AnyRows;
   static constexpr bool has_leaves = true;
   template <class H>
-  static constexpr bool injects = H::features.injects && !InPieces;
+  static constexpr bool injects = H::features.injects && !InPieces && !std::is_same_v<Reading, LineReading>;
 
   __device__ explicit AnyLeaves(const AnyRows& rows) : rows_(rows) {}
 
   [[nodiscard]] __device__ __forceinline__ bool prepare(const TileJob& job, u32 tree, u32 block_bytes) const {
     if (rows_.walk == Walk::queries && !is_good_query(rows_.queries, blockIdx.x, job.nodes, rows_.segments[0]))
       return false;
-    if (std::is_same_v<Reading, AnyReading> && rows_.walk == Walk::by_length) order_by_length(rows_, job, block_bytes);
+    if (!std::is_same_v<Reading, WordReading> && rows_.walk == Walk::by_length)
+      order_by_length(rows_, job, block_bytes);
     Reading::prepare(rows_, tree);
     return true;
   }
 
   [[nodiscard]] __device__ bool has_rows(u32 step) const { return rows_.messages[step].segments > 0; }
-  [[nodiscard]] __device__ bool was_hashed_ahead(u32 step) const { return (rows_.hashed_ahead >> step & 1) != 0; }
 
   template <class H>
   [[nodiscard]] __device__ AnyWalk<H> walk(const TileJob& job, u32 tree) const {
@@ -143,14 +148,14 @@ class AnyLeaves {
     auto reader = Reading::reader(rows_, step, tree, index);
     if constexpr (InPieces) {
       return hash.leaf_in_pieces(rows_.rule, reader, reader.length());
-    } else if constexpr (H::features.lifts) {
+    } else if constexpr (H::features.lifts && !std::is_same_v<Reading, LineReading>) {
       const Resumed& resumed = rows_.resumed;
       reader.skip(resumed.skipped);
       SavedWords store(resumed.states, tree, index);
       return hash.resume(store, reader, resumed.done, reader.length() - resumed.skipped, true);
     } else if constexpr (H::features.tags && std::is_same_v<Reading, WordReading>) {
-      TaggedWordReader tagged(reader, rows_.rule.tag_bytes());
-      return hash.leaf(tagged, tagged.length());
+      TaggedWords tagged(reader, reader.length() - rows_.rule.tag_bytes(), rows_.rule.tag_bytes());
+      return hash.leaf(tagged, reader.length());
     } else {
       return hash.leaf(reader, reader.length());
     }

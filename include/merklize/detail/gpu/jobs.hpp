@@ -12,12 +12,13 @@ inline constexpr unsigned warp_threads = 32;
 inline constexpr unsigned tile_threads = 128;
 /// For a tile so wide that few fit in a multiprocessor's shared memory.
 inline constexpr unsigned max_tile_threads = 256;
-/// A block gives this many nodes or fewer to teams.
-inline constexpr unsigned team_nodes = 32;
 inline constexpr unsigned max_tile_width = 1U << max_dropped_layers;
 inline constexpr unsigned max_tile_steps = max_dropped_layers + 1;
 inline constexpr unsigned max_summit_width = 512;
 inline constexpr unsigned long_row_threads = 256;
+
+/// A block gives this many nodes or fewer to teams of so many threads.
+MERKLIZE_INLINE constexpr u32 team_nodes(u32 threads) { return threads == 2 ? 64 : 32; }
 
 /// The widest load or store that divides a digest.
 MERKLIZE_INLINE constexpr u32 digest_unit(u32 digest_bytes) { return digest_bytes % 16 == 0 ? 16 : 8; }
@@ -39,6 +40,8 @@ struct Turn {
   static constexpr u32 reads_input = 8;
   // In the last tile, the first idle thread promotes the odd node or writes the padding.
   static constexpr u32 promotes = 16, pads = 32;
+  // The digest of each node's rows was hashed ahead, and lies where the node goes.
+  static constexpr u32 injects = 64;
 
   /// Where the first thread's node goes, in the first tile of the first tree. Each next tile is `tile_bytes` on.
   u8* output;
@@ -113,6 +116,8 @@ enum class Walk : u8 {
   queries,
 };
 
+using Segments = Array<Segment, max_matrices>;
+
 /// Any matrices, under any rule.
 struct AnyRows {
   LeafRule rule;
@@ -123,8 +128,6 @@ struct AnyRows {
   Queries queries;
   u8* paths = nullptr;
   u64 path_bytes = 0;
-  /// Bit i says that the rows of layer i were hashed ahead, into the places of that layer's nodes.
-  u32 hashed_ahead = 0;
   /// For a reader of words: the segments that its table of addresses serves.
   u32 first_segment = 0;
   u32 end_segment = 0;
@@ -132,7 +135,7 @@ struct AnyRows {
   u32 table_offset = 0;
   /// What each layer of a tile job hashes. Other jobs use the first.
   Array<Message, max_tile_steps> messages;
-  Array<Segment, max_matrices> segments;
+  Segments segments;
 };
 
 /// An output for each of `count` messages, in each tree.
@@ -149,34 +152,8 @@ struct RowsJob {
   u64 first_chunk = 0;
 };
 
-/// The rows of one layer that has too few of them to fill the card.
-struct AheadLayer {
-  Message message;
-  u8* output;
-  u64 tree_stride;
-  u32 count;
-  /// Its blocks end here, and begin where those of the layer before it end.
-  u32 end_block;
-  u32 rows_per_block;
-  /// Above 1, a warp takes one chunk of 32 rows at a time.
-  u32 chunks;
-};
-
-inline constexpr unsigned max_layers_ahead = 24;
-
-/// Hashes the rows of several layers side by side, ahead of the tiles that take their digests.
-struct AheadJob {
-  u64 trees;
-  Array<AheadLayer, max_layers_ahead> layers;
-};
-
-/// The shared memory for the chains of a block's chunks, which comes before its table of addresses.
-MERKLIZE_INLINE constexpr u32 chain_bytes_of(const AheadLayer& layer) {
-  return layer.chunks > 1 ? layer.chunks * layer.rows_per_block * static_cast<u32>(sizeof(Chain)) : 0;
-}
-
 /// Ragged rows are counted into this many classes of length. The counts come before their order in shared memory.
-inline constexpr u32 length_classes = 32;
+inline constexpr u32 length_classes = 4 * warp_threads;
 
 struct SealJob {
   /// In the first tree. The top node lies just before it.
@@ -190,9 +167,11 @@ struct SealJob {
 /// Each kernel takes the hash, a job, and then any rows.
 enum class Kernel : u8 {
   digest_tiles,      ///< TileJob
+  injecting_tiles,   ///< TileJob
   row_tiles,         ///< TileJob, PlainRows
   column_tiles,      ///< TileJob, PlainRows
   word_tiles,        ///< TileJob, AnyRows
+  line_tiles,        ///< TileJob, AnyRows
   any_tiles,         ///< TileJob, AnyRows
   word_piece_tiles,  ///< TileJob, AnyRows
   any_piece_tiles,   ///< TileJob, AnyRows
@@ -200,7 +179,8 @@ enum class Kernel : u8 {
   absorb_words,      ///< AbsorbJob, AnyRows
   absorb_any,        ///< AbsorbJob, AnyRows
   extend_rows,       ///< RowsJob, AnyRows
-  rows_ahead,        ///< AheadJob, AnyRows
+  rows_ahead,        ///< AheadJob, Segments
+  pieces_ahead,      ///< AheadJob, Segments
   long_rows,         ///< RowsJob, AnyRows
   seal,              ///< SealJob
 };

@@ -29,14 +29,18 @@ KernelTable fill_kernel_table(const KernelTable* on_fast_doubles) {
   };
   using ForParents = std::conditional_t<std::is_same_v<Variant, AsWritten>, Roles<H, Needed, ForBusyWarps>, R>;
   add(Kernel::digest_tiles, build_tiles<ForParents, NoRows>);
+  if constexpr (Needed.injects && !has_few_readers<R>)
+    add(Kernel::injecting_tiles, build_tiles<ForParents, HashedRows>);
   if constexpr (!has_few_readers<R>) add(Kernel::row_tiles, build_tiles<R, PlainLeaves<false>>);
   add(Kernel::column_tiles, build_tiles<R, PlainLeaves<true>>);
   add(Kernel::word_tiles, build_tiles<R, AnyLeaves<WordReading>>);
+  if constexpr (!has_few_readers<R>) add(Kernel::line_tiles, build_tiles<R, AnyLeaves<LineReading>>);
   add(Kernel::any_tiles, build_tiles<R, AnyLeaves<AnyReading>>);
-  add(Kernel::rows_ahead, hash_rows_ahead<R>);
+  add(Kernel::rows_ahead, hash_rows_ahead<R, false>);
   add(Kernel::summit, build_summit<R>);
   // Leaves in pieces have kernels of their own, so that other leaves do not pay for their registers.
   if constexpr (Needed.pieces) {
+    add(Kernel::pieces_ahead, hash_rows_ahead<R, true>);
     add(Kernel::word_piece_tiles, build_tiles<R, AnyLeaves<WordReading, true>>);
     add(Kernel::any_piece_tiles, build_tiles<R, AnyLeaves<AnyReading, true>>);
   }

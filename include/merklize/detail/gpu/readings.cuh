@@ -1,7 +1,8 @@
-// The two ways in which a kernel reads any matrices, and how it keeps a leaf's state.
+// The ways in which a kernel reads any matrices, and how it keeps a leaf's state.
 #pragma once
 
 #include "merklize/detail/gpu/common.cuh"
+#include "merklize/detail/rows/line_reader.hpp"
 #include "merklize/detail/rows/reader.hpp"
 #include "merklize/detail/rows/word_reader.hpp"
 
@@ -13,6 +14,17 @@ struct AnyReading {
 
   __device__ __forceinline__ static MessageReader reader(const AnyRows& rows, u32 step, u64 tree, u64 index) {
     return {&rows.segments[0], rows.messages[step], tree, index};
+  }
+};
+
+/// Serves leaves that are each one line of bytes.
+struct LineReading {
+  __device__ static void prepare(const AnyRows& /*rows*/, u64 /*tree*/) {}
+
+  __device__ __forceinline__ static LineReader reader(const AnyRows& rows, u32 /*step*/, u64 tree, u64 index) {
+    const Segment& segment = rows.segments[0];
+    const Run run = locate_run(segment, tree, index);
+    return {segment.data + run.offset, run.bytes, rows.rule.tag_bytes()};
   }
 };
 

@@ -89,8 +89,8 @@ __global__ void __launch_bounds__(max_summit_width, 1)
   Summit<H> summit(job, tree);
   await_earlier_kernels();
   constexpr bool has_teams = Team<H>::threads > 1;
-  if (tree >= job.trees || !summit.climb(Solo<H>{hash}, has_teams ? team_nodes : 0)) return;
-  if constexpr (has_teams) summit.climb(Team<H>(hash), 0);
+  if (tree >= job.trees || !summit.climb(Solo<H>{hash}, has_teams ? team_nodes(Team<H>::threads) : 0)) return;
+  if constexpr (has_teams) summit.climb(Team<H>{hash}, 0);
 }
 
 }  // namespace merklize::detail

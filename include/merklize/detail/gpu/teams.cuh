@@ -1,6 +1,7 @@
 // The threads that share one hash where only latency counts.
 #pragma once
 
+#include "merklize/detail/gpu/duo.cuh"
 #include "merklize/detail/gpu/quad.cuh"
 
 namespace merklize::detail {
@@ -38,6 +39,8 @@ struct OwnTeam : Bare<decltype(std::declval<H>().variant())>::Team {
 };
 
 template <class H>
-using Team = std::conditional_t<HasQuads<H>, Quad<H>, std::conditional_t<HasOwnTeam<H>, OwnTeam<H>, Solo<H>>>;
+using Team =
+    std::conditional_t<HasQuads<H>, Quad<H>,
+                       std::conditional_t<HasOwnTeam<H>, OwnTeam<H>, std::conditional_t<HasDuos<H>, Duo<H>, Solo<H>>>>;
 
 }  // namespace merklize::detail

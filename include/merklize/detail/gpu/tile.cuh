@@ -74,6 +74,13 @@ struct NoRows {
   }
 };
 
+/// For layers whose rows were all hashed ahead.
+struct HashedRows : NoRows {
+  using NoRows::NoRows;
+  template <class H>
+  static constexpr bool injects = true;
+};
+
 template <class H, class Rows>
 class Tile {
   using Digest = typename H::template Digest<>;
@@ -122,15 +129,19 @@ class Tile {
 
   /// A leaf, a parent, or a parent with injected rows, from one copy of each piece of hashing code.
   [[nodiscard]] __device__ __forceinline__ Digest any_node(const Turn& turn, const Spot& spot) const {
-    const bool is_hashed = rows_.was_hashed_ahead(turn.step);
-    const bool has_rows = rows_.has_rows(turn.step);
+    bool has_rows = turn.has(Turn::injects);
     Digest rows{};
-    if (is_hashed) rows = load_words<Digest>(turn.output + spot.output);
-    if (has_rows) rows = rows_.digest(hash_, turn.step, tree_, spot.index);
-    if (turn.step == 0 && job_.input == nullptr) return rows;
+    if (has_rows) rows = load_words<Digest>(turn.output + spot.output);
+    if constexpr (Rows::has_leaves) {
+      if (rows_.has_rows(turn.step)) {
+        has_rows = true;
+        rows = rows_.digest(hash_, turn.step, tree_, spot.index);
+      }
+      if (turn.step == 0 && job_.input == nullptr) return rows;
+    }
     auto children = read_children(turn, spot);
     MERKLIZE_KEEP_LOOP
-    for (bool injects = has_rows || is_hashed;; injects = false) {
+    for (bool injects = has_rows;; injects = false) {
       const Digest digest = parent(children);
       if (!injects) return digest;
       children = {digest, rows};
@@ -177,7 +188,8 @@ class Tile {
 template <class H, class Rows>
 inline constexpr unsigned least_resident_tiles = [] {
   if constexpr (requires { H::Type::resident_threads; }) return H::Type::resident_threads / max_tile_threads;
-  return sizeof(typename H::Scalar) == 4 && Rows::has_leaves ? 3U : 2U;
+  if (sizeof(typename H::Scalar) != 4 || !Rows::has_leaves) return 2U;
+  return std::is_same_v<typename Rows::Argument, PlainRows> && H::Type::cost == 1 ? 4U : 3U;
 }();
 
 template <class H, class Rows>

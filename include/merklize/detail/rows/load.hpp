@@ -68,6 +68,26 @@ MERKLIZE_INLINE void hand_over(Array<Scalar, Count>& block, const Array<u32, Siz
   }
 }
 
+/// The low word of `high` and `low` together, shifted right by up to 32 bits.
+MERKLIZE_INLINE u32 funnel(u32 low, u32 high, u32 bits) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_rc(low, high, bits);
+#else
+  return static_cast<u32>((low | u64{high} << 32) >> bits);
+#endif
+}
+
+/// Puts all but the low `dropped_bits` of `before` ahead of the words, and makes the last of them the next `before`.
+template <unsigned Size>
+MERKLIZE_INLINE void shift_in(Array<u32, Size>& words, u32& before, u32 dropped_bits) {
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Size; ++i) {
+    const u32 word = words[i];
+    words[i] = funnel(before, word, dropped_bits);
+    before = word;
+  }
+}
+
 struct StayPut {
   MERKLIZE_INLINE void operator()() const {}
 };
@@ -158,13 +178,7 @@ MERKLIZE_INLINE void load_unaligned(Array<u32, Size>& words, u32 first, u32 end,
     if (4 * i >= body && 4 * i < tail) aligned[i] = load_aligned<4>(from + (i64{4} * i - low))[0];
   }
   MERKLIZE_UNROLL
-  for (unsigned i = 0; i < Size; ++i) {
-#ifdef __CUDA_ARCH__
-    words[i] |= __funnelshift_r(aligned[i], aligned[i + 1], 8 * skew);
-#else
-    words[i] |= static_cast<u32>((aligned[i] | u64{aligned[i + 1]} << 32) >> (8 * skew));
-#endif
-  }
+  for (unsigned i = 0; i < Size; ++i) words[i] |= funnel(aligned[i], aligned[i + 1], 8 * skew);
 }
 
 /// Bytes that lie together. `alignment` divides `from` and `first`.

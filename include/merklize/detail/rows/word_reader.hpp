@@ -29,12 +29,6 @@ class WordReader : public hash::ShortReader {
   /// Of the whole message.
   [[nodiscard]] MERKLIZE_INLINE u32 length() const { return length_; }
 
-  /// One word of a message with no encoding. No call asks for an earlier word than the last did.
-  MERKLIZE_INLINE u32 word(u32 index) {
-    while (at_ + index >= end_) next_group();
-    return load_aligned<4>(in_this_leaf((&table_->addresses[0])[at_ + index]))[0];
-  }
-
   /// Passes over whole blocks, short of the last.
   MERKLIZE_INLINE void skip(u32 bytes) {
     for (at_ += bytes / 4; at_ >= end_;) next_group();
@@ -123,28 +117,23 @@ class WordReader : public hash::ShortReader {
 };
 
 /// Puts a tag of zero bytes before the words of another reader.
-class TaggedWordReader : public hash::ShortReader {
+template <class Words>
+class TaggedWords : public hash::ShortReader {
  public:
-  MERKLIZE_INLINE TaggedWordReader(const WordReader& words, u32 tag_bytes)
-      : words_(words), left_(words.length() - tag_bytes), shift_(8 * tag_bytes) {}
-
-  [[nodiscard]] MERKLIZE_INLINE u32 length() const { return words_.length(); }
+  /// `bytes` are those of the words.
+  MERKLIZE_INLINE TaggedWords(Words& words, u32 bytes, u32 tag_bytes)
+      : words_(words), left_(bytes), shift_(32 - 8 * tag_bytes) {}
 
   template <unsigned Size>
   MERKLIZE_INLINE void operator()(Array<u32, Size>& block, u32 /*bytes*/) {
     const u32 bytes = smaller(left_, 4 * Size);
     left_ -= bytes;
     words_(block, bytes);
-    MERKLIZE_UNROLL
-    for (unsigned i = 0; i < Size; ++i) {
-      const u64 both = u64{block[i]} << 32 | before_;
-      before_ = block[i];
-      block[i] = static_cast<u32>(both << (shift_ % 32) >> 32);
-    }
+    shift_in(block, before_, shift_);
   }
 
  private:
-  WordReader words_;
+  Words& words_;
   u32 left_;
   u32 shift_;
   u32 before_ = 0;

@@ -1,0 +1,164 @@
+#include "schedule/ahead.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "schedule/ahead_rows.hpp"
+#include "schedule/passes.hpp"
+#include "schedule/tuning.hpp"
+
+namespace merklize::gpu {
+namespace {
+
+using detail::AheadLayer;
+using detail::AheadMemory;
+using detail::Blueprint;
+using detail::ceil_div;
+
+constexpr u32 most_chunk_sharers = detail::tile_threads / detail::warp_threads;
+constexpr u32 cache_line_bytes = 128;
+
+/// One layer whose rows could be hashed ahead.
+class Candidate {
+ public:
+  Candidate(const Layers& layers, const Feed& feed, const Target& target, unsigned layer, const AheadLayer& described)
+      : rows(described),
+        number(layer),
+        share_(share_of(layers.blueprint, number, target)),
+        cost_(cost_of_row(layers.blueprint, feed, number)) {
+    const HashInfo& hash = layers.blueprint.hash.info();
+    const bool has_chunks = hash.chunk_bytes > 0 && rows.bytes > hash.chunk_bytes;
+    are_few_ = share_ < (has_chunks || !layers.is_stored(number) ? tuning.few_chunked_rows : tuning.few_rows);
+    are_long_ = cost_ >= std::max<u64>(tuning.least_cost_ahead, 2 * hash.cost);
+    find_rereading(feed.segments(number), hash);
+    const bool is_plain = number == 0 && has_plain_leaves(feed, target) &&
+                          (rows.copying != detail::Copying::along_rows || rows.unit == 16 ||
+                           rows.bytes < tuning.long_unaligned_bytes || hash.cost > 1);
+    suit_tiles_ = is_plain || target.kernels.has_few_readers ||
+                  (waiting_bytes_ > 0 && resident() == 0 && !has_chunks &&
+                   feed.leaf_rule().kind == detail::LeafRule::Kind::whole);
+  }
+
+  [[nodiscard]] bool should_join() const { return are_few_ || !suit_tiles_; }
+
+  [[nodiscard]] bool is_worth_a_launch() const {
+    return (are_few_ && are_long_) || (!suit_tiles_ && share_ > detail::max_summit_width);
+  }
+
+  /// Above zero, the most blocks whose rows a multiprocessor's cache can hold until they are read.
+  [[nodiscard]] u32 resident() const {
+    if (waiting_bytes_ == 0) return 0;
+    const u64 blocks = std::max<u64>(cache_bytes_ * rows.sharers / detail::tile_threads / waiting_bytes_, 1);
+    return blocks <= tuning.most_limited_blocks ? static_cast<u32>(blocks) : 0;
+  }
+
+  /// Gives each row its threads, and says whether the block's shared memory is then enough.
+  bool share_rows(const HashInfo& hash, bool has_whole_leaves, u64 wanted_threads, const Target& target) {
+    const u32 team = target.kernels.team_threads;
+    if (target.kernels.has_team_leaves && share_ <= detail::team_nodes(team) && rows.encoding == Encoding::raw) {
+      rows.sharers = team;
+      rows.unit = sizeof(u32);
+    } else if (hash.chunk_bytes > 0 && has_whole_leaves) {
+      // A short last chunk is worth a warp only if the card has nothing else to do.
+      const u32 chunks = ceil_div(rows.bytes, hash.chunk_bytes);
+      const u32 useful = share_ < tuning.few_long_leaves ? std::bit_ceil(chunks)
+                                                         : std::bit_floor(std::max(rows.bytes / hash.chunk_bytes, 1U));
+      const u64 wanted = waiting_bytes_ > 0 ? most_chunk_sharers : std::bit_ceil(ceil_div(wanted_threads, share_));
+      rows.sharers = static_cast<u32>(std::min<u64>({wanted, useful, most_chunk_sharers}));
+      rows.chunks = rows.sharers > 1 ? chunks : 1;
+      if (rows.chunks > 1 && shared_bytes(hash) > max_shared_bytes) rows.sharers = most_chunk_sharers;
+    }
+    return shared_bytes(hash) <= max_shared_bytes;
+  }
+
+  [[nodiscard]] u32 shared_bytes(const HashInfo& hash) const { return AheadMemory(rows, hash.block_bytes).end; }
+
+  [[nodiscard]] u32 tasks(u64 trees, const Target& target) const {
+    const u64 most = ceil_div(u64{rows.bands} * detail::warp_threads * rows.sharers, detail::tile_threads);
+    const bool has_teams = rows.sharers > 1 && rows.chunks <= 1;
+    if (has_teams) return static_cast<u32>(most);
+    const u64 least = ceil_div((resident() > 0 ? resident() : tuning.least_tasks) * target.multiprocessors, trees);
+    const u64 by_cost = resident() > 0 ? 0 : ceil_div(most, ceil_div(tuning.task_cost, cost_));
+    return static_cast<u32>(std::min(std::max(least, by_cost), most));
+  }
+
+  AheadLayer rows;
+  unsigned number;
+
+ private:
+  /// Where a leaf takes several rows of each column, it comes back to a line of memory for each. That matters if
+  /// fetching the line so often would take longer than the hash.
+  void find_rereading(Span<const detail::Segment> segments, const HashInfo& hash) {
+    if (rows.copying != detail::Copying::own_rows) return;
+    for (const detail::Segment& segment : segments) {
+      if (segment.is_bit_reversed || segment.log_runs == 0) continue;
+      const u32 reads = std::min(1U << segment.log_runs, cache_line_bytes / rows.unit);
+      if (reads * hash.block_bytes <= tuning.bytes_for_each_cost * hash.cost) continue;
+      const u64 lines = ceil_div<u64>(u64{rows.unit} << segment.log_runs, cache_line_bytes);
+      waiting_bytes_ = std::max(waiting_bytes_, segment.leaf_bytes() / lines);
+      cache_bytes_ = reads * rows.unit <= 16 ? tuning.cheaply_waiting_bytes : tuning.waiting_bytes;
+    }
+  }
+
+  u64 share_;
+  u64 cost_;
+  bool are_few_;
+  bool are_long_;
+  bool suit_tiles_;
+  /// What a row leaves in the cache for later, and how much that can hold.
+  u64 waiting_bytes_ = 0;
+  u64 cache_bytes_ = 0;
+};
+
+std::vector<Candidate> find_candidates(const Layers& layers, const Feed& feed, const Target& target) {
+  const Blueprint& blueprint = layers.blueprint;
+  std::vector<Candidate> found;
+  for (unsigned layer = layers.first_placed();
+       layer < blueprint.steps.size() && found.size() < detail::max_layers_ahead; ++layer) {
+    // A pass finds all its trees at one stride, so it cannot take digests from their scratch and write to their nodes.
+    if (feed.message(layer).segments == 0 || (layer > 0 && !layers.is_stored(layer) && blueprint.trees > 1)) continue;
+    const std::optional<AheadLayer> rows = describe_rows(feed, layer, blueprint.hash.info().block_bytes);
+    if (!rows || rows->bytes / rows->unit > max_shared_bytes / sizeof(u64)) continue;
+    // A block for each long leaf reads along it, which suits all but columns.
+    if (layer == 0 && shares_long_leaves(layers, target) &&
+        (rows->copying != detail::Copying::down_columns || share_of(blueprint, 0, target) < tuning.few_long_columns))
+      continue;
+    const Candidate candidate(layers, feed, target, layer, *rows);
+    if (candidate.should_join()) found.push_back(candidate);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, const Target& target) {
+  const Blueprint& blueprint = layers.blueprint;
+  if (!blueprint.shared_prefixes.empty()) return std::nullopt;
+  const HashInfo& hash = blueprint.hash.info();
+  std::vector<Candidate> chosen = find_candidates(layers, feed, target);
+  const u64 threads = chosen.size() == 1 ? tuning.chunk_threads : tuning.chunk_threads_among_layers;
+  const bool has_whole_leaves = feed.leaf_rule().kind == detail::LeafRule::Kind::whole;
+  for (auto next = chosen.begin(); next != chosen.end();)
+    next = next->share_rows(hash, has_whole_leaves, threads, target) ? next + 1 : chosen.erase(next);
+  if (std::ranges::none_of(chosen, &Candidate::is_worth_a_launch)) return std::nullopt;
+  // The longest rows go first, so that the launch does not end by waiting for them.
+  std::ranges::sort(chosen, std::greater(), [](const Candidate& layer) { return layer.rows.bytes; });
+
+  AheadLaunch launch{{blueprint.trees, 0, feed.leaf_rule(), {}}, {0, blueprint.trees, detail::tile_threads}, 0};
+  for (unsigned i = 0; i < chosen.size(); ++i) {
+    const LayerMemory output = layers.output(chosen[i].number);
+    AheadLayer& rows = launch.job.layers[i] = chosen[i].rows;
+    rows.output = output.start;
+    rows.tree_stride = static_cast<u64>(output.tree_stride);
+    rows.end_task = launch.job.tasks += chosen[i].tasks(blueprint.trees, target);
+    launch.layers |= u64{1} << chosen[i].number;
+    launch.grid.shared_bytes = std::max(launch.grid.shared_bytes, chosen[i].shared_bytes(hash));
+  }
+  const auto all_bytes = [](const Candidate& layer) { return u64{layer.rows.bands} * layer.rows.bytes; };
+  launch.grid.resident = std::ranges::max_element(chosen, {}, all_bytes)->resident();
+  const u64 at_once = ceil_div(u64{launch.grid.resident} * target.multiprocessors, blueprint.trees);
+  launch.grid.blocks = at_once > 0 ? std::min<u64>(at_once, launch.job.tasks) : launch.job.tasks;
+  return launch;
+}
+
+}  // namespace merklize::gpu
