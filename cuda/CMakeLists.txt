@@ -13,7 +13,7 @@ file(GLOB kernel_families CONFIGURE_DEPENDS hashes/*.cu)
 merklize_add_library(gpu ${kernel_families} $<TARGET_OBJECTS:merklize_schedule>
   build.cpp engine.cpp gather.cu open.cpp tree.cpp
   runtime/allocators.cpp runtime/buffer.cpp runtime/cards.cpp runtime/context.cpp runtime/errors.cpp
-  runtime/kernel_tables.cpp runtime/launcher.cpp runtime/pointers.cpp)
+  runtime/kernel_tables.cpp runtime/launcher.cpp runtime/pointers.cpp runtime/window.cpp)
 set_source_files_properties(${kernel_families} gather.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(merklize_gpu PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # CCCL's target cannot be exported, so merklizeConfig.cmake links it again.

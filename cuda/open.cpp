@@ -8,6 +8,7 @@
 #include "runtime/context.hpp"
 #include "runtime/launcher.hpp"
 #include "runtime/pointers.hpp"
+#include "runtime/window.hpp"
 #include "support/message.hpp"
 
 namespace merklize::gpu {
@@ -69,25 +70,36 @@ void open_async(const Plan& plan, const Sources& sources, ConstBuffer nodes, con
 Proof prove_with(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> host_positions, u64 tree,
                  cudaStream_t stream, const MemoryResource& resource) {
   check_proof(plan, sources, host_positions);
-  // One allocation and one copy back: the paths, the rows, and then the positions and the status, which stay there.
+  // One piece of memory holds the paths, the rows, and then the positions and the status.
   const bool is_ragged = plan.row_bytes() == any_length;
   const u64 count = host_positions.size();
   const u64 path_bytes = count * plan.path_bytes();
   const u64 row_bytes = is_ragged ? 0 : count * plan.row_bytes();
   const u64 positions_offset = detail::round_up(path_bytes + row_bytes, sizeof(u64));
-  const DeviceBuffer memory(positions_offset + (count + 1) * sizeof(u64), stream, resource);
-  auto* positions = reinterpret_cast<u64*>(memory.data() + positions_offset);
-  copy_async(positions, host_positions.data(), host_positions.size_bytes(), stream);
-  open_async(plan, sources, nodes, {.positions = {positions, count}, .tree = tree},
-             {{memory.data() + path_bytes, row_bytes},
-              {memory.data(), path_bytes},
-              {reinterpret_cast<u32*>(positions + count), 1}},
-             stream);
-  const Bytes opened = download({memory.data(), path_bytes + row_bytes}, stream);
-  const ByteView paths = ByteView(opened).first(path_bytes);
-  if (is_ragged)
-    return make_proof(plan, host_positions, download_ragged_rows(sources[0], host_positions, stream), paths);
-  return make_proof(plan, host_positions, ByteView(opened).last(row_bytes), paths);
+  const u64 bytes = positions_offset + (count + 1) * sizeof(u64);
+  const auto open_into = [&](u8* memory) {
+    auto* positions = reinterpret_cast<u64*>(memory + positions_offset);
+    open_async(plan, sources, nodes, {.positions = {positions, count}, .tree = tree},
+               {{memory + path_bytes, row_bytes}, {memory, path_bytes}, {reinterpret_cast<u32*>(positions + count), 1}},
+               stream);
+  };
+  const auto proof_of = [&](ByteView opened) {
+    const ByteView paths = opened.first(path_bytes);
+    if (is_ragged)
+      return make_proof(plan, host_positions, download_ragged_rows(sources[0], host_positions, stream), paths);
+    return make_proof(plan, host_positions, opened.last(row_bytes), paths);
+  };
+
+  if (const Window window(bytes, stream); window.data() != nullptr) {
+    std::ranges::copy(host_positions, reinterpret_cast<u64*>(window.data() + positions_offset));
+    open_into(window.data());
+    wait(stream);
+    return proof_of({window.data(), path_bytes + row_bytes});
+  }
+  const DeviceBuffer memory(bytes, stream, resource);
+  copy_async(memory.data() + positions_offset, host_positions.data(), host_positions.size_bytes(), stream);
+  open_into(memory.data());
+  return proof_of(download({memory.data(), path_bytes + row_bytes}, stream));
 }
 
 Proof prove(const Plan& plan, const Sources& sources, ConstBuffer nodes, Span<const u64> host_positions,

@@ -91,6 +91,7 @@ TEST_F(MemoryGpu, KeptMemoryIsBoundedAndCanBeReleased) {
   EXPECT_GT(pool_attribute(kept, cudaMemPoolAttrReservedMemCurrent), 0);
   gpu::release_kept_memory();
   EXPECT_EQ(pool_attribute(kept, cudaMemPoolAttrReservedMemCurrent), 0);
+  expect_tree(nullptr);
 }
 
 TEST_F(MemoryGpu, ACardWithNoPools) {
@@ -139,7 +140,10 @@ TEST_F(MemoryGpu, ATreeTakesAllItsMemoryFromTheCallersResource) {
   cuda_spy().last_pool = nullptr;
   expect_tree(nullptr, resource);
   expect_tree(nullptr, CurrentResourceRef{&resource});
-  EXPECT_EQ(resource.calls, 2 * 3) << "the nodes, the scratch and the opening";
+  EXPECT_EQ(resource.calls, 2 * 2) << "the nodes and the scratch, since a small opening goes straight to the host";
+  EXPECT_EQ(gpu::Tree(sample_.scheme, sources_, cudaStreamLegacy, {}, resource).open(std::vector<u64>(10'000, 3)),
+            sample_.oracle().proof({3}));
+  EXPECT_EQ(resource.calls, 2 * 2 + 3) << "the nodes, the scratch and a large opening";
   EXPECT_EQ(resource.held, 0);
   EXPECT_EQ(cuda_spy().last_pool, nullptr);
 }

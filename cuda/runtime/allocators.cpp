@@ -5,6 +5,7 @@
 
 #include "runtime/context.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/window.hpp"
 #include "support/message.hpp"
 
 namespace merklize::gpu {
@@ -93,6 +94,7 @@ MemoryResource kept_memory() {
 void release_kept_memory() {
   const Call call("release_kept_memory", cudaStreamLegacy);
   trim_kept_pool();
+  Window::release_all();
 }
 
 }  // namespace merklize::gpu
