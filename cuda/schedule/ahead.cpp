@@ -31,9 +31,7 @@ class Candidate {
     are_few_ = share_ < (has_chunks || !layers.is_stored(number) ? tuning.few_chunked_rows : tuning.few_rows);
     are_long_ = cost_ >= std::max<u64>(tuning.least_cost_ahead, 2 * hash.cost);
     find_rereading(feed.segments(number), hash);
-    const bool is_plain = number == 0 && has_plain_leaves(feed, target) &&
-                          (rows.copying != detail::Copying::along_rows || rows.unit == 16 ||
-                           rows.bytes < tuning.long_unaligned_bytes || hash.cost > 1);
+    const bool is_plain = layer == 0 && has_plain_leaves(feed, target) && !gains_over_plain(hash);
     suit_tiles_ = is_plain || target.kernels.has_few_readers ||
                   (waiting_bytes_ > 0 && resident() == 0 && !has_chunks &&
                    feed.leaf_rule().kind == detail::LeafRule::Kind::whole);
@@ -86,6 +84,13 @@ class Candidate {
   unsigned number;
 
  private:
+  /// The kernels for a plain matrix spend an instruction on each word that they cannot load 16 bytes at a time, which
+  /// only the quickest hash feels.
+  [[nodiscard]] bool gains_over_plain(const HashInfo& hash) const {
+    const bool is_down = rows.copying == detail::Copying::down_columns;
+    return hash.cost == 1 && rows.unit < 16 && rows.bytes >= (is_down ? tuning.staged_column_bytes : tuning.staged_row_bytes);
+  }
+
   /// Where a leaf takes several rows of each column, it comes back to a line of memory for each. That matters if
   /// fetching the line so often would take longer than the hash.
   void find_rereading(Span<const detail::Segment> segments, const HashInfo& hash) {
@@ -95,7 +100,9 @@ class Candidate {
       const u32 reads = std::min(1U << segment.log_runs, cache_line_bytes / rows.unit);
       if (reads * hash.block_bytes <= tuning.bytes_for_each_cost * hash.cost) continue;
       const u64 lines = ceil_div<u64>(u64{rows.unit} << segment.log_runs, cache_line_bytes);
-      waiting_bytes_ = std::max(waiting_bytes_, segment.leaf_bytes() / lines);
+      // It is done with each matrix before the next, unless threads share its chunks.
+      const bool is_shared = hash.chunk_bytes > 0 && rows.bytes >= 2 * hash.chunk_bytes;
+      waiting_bytes_ = std::max(waiting_bytes_, (is_shared ? rows.bytes : segment.leaf_bytes()) / lines);
       cache_bytes_ = reads * rows.unit <= 16 ? tuning.cheaply_waiting_bytes : tuning.waiting_bytes;
     }
   }
@@ -155,9 +162,15 @@ std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, co
     launch.grid.shared_bytes = std::max(launch.grid.shared_bytes, chosen[i].shared_bytes(hash));
   }
   const auto all_bytes = [](const Candidate& layer) { return u64{layer.rows.bands} * layer.rows.bytes; };
-  launch.grid.resident = std::ranges::max_element(chosen, {}, all_bytes)->resident();
-  const u64 at_once = ceil_div(u64{launch.grid.resident} * target.multiprocessors, blueprint.trees);
-  launch.grid.blocks = at_once > 0 ? std::min<u64>(at_once, launch.job.tasks) : launch.job.tasks;
+  const Candidate& largest = *std::ranges::max_element(chosen, {}, all_bytes);
+  Grid& grid = launch.grid;
+  grid.blocks = launch.job.tasks;
+  grid.resident = largest.resident();
+  if (grid.resident > 0) {
+    grid.blocks = std::min(grid.blocks, ceil_div(u64{grid.resident} * target.multiprocessors, grid.trees));
+  } else if (largest.rows.copying == detail::Copying::along_rows && hash.cost == 1) {
+    grid.resident = std::clamp(tuning.shared_bytes_beside_cache / grid.shared_bytes, tuning.least_blocks_beside_cache, 8U);
+  }
   return launch;
 }
 

@@ -14,7 +14,7 @@ struct Grid {
   u64 trees;
   unsigned threads;
   u32 shared_bytes = 0;
-  /// Above zero, no multiprocessor gets more blocks, so the rest of its shared memory can be cache.
+  /// Above zero, a multiprocessor needs shared memory for only so many blocks, and the rest can be cache.
   u32 resident = 0;
 };
 

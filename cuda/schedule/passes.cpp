@@ -12,15 +12,15 @@ using detail::Blueprint;
 using detail::Step;
 
 Tiling wide_tiling(const Blueprint& blueprint, const Feed& feed, unsigned first, bool has_rows, const Target& target) {
-  const bool are_many = share_of(blueprint, first, target) >= tuning.many_nodes;
-  if (!has_rows)
-    return target.kernels.has_long_nodes ? tuning.long_nodes : are_many ? tuning.many_layers : tuning.layers;
-  if (feed.first_segment(first).layout == Layout::ragged) {
-    const u64 width = std::bit_floor(share_of(blueprint, first, target) / tuning.least_ragged_tiles);
-    return {static_cast<u32>(std::clamp<u64>(width, tuning.rows.width, tuning.ragged_width)), 1};
-  }
-  if (!are_many) return tuning.rows;
   const HashInfo& hash = blueprint.hash.info();
+  const u64 share = share_of(blueprint, first, target);
+  if (!has_rows && target.kernels.has_long_nodes) return tuning.long_nodes;
+  if (!has_rows) return share * hash.cost >= tuning.many_nodes ? tuning.many_layers : tuning.layers;
+  if (feed.first_segment(first).layout == Layout::ragged) {
+    const u64 width = std::bit_floor(share / tuning.least_ragged_tiles);
+    return {static_cast<u32>(std::clamp<u64>(width, tuning.rows.width, hash.cost == 1 ? tuning.ragged_width_when_fast : tuning.ragged_width)), 1};
+  }
+  if (share < tuning.many_nodes) return tuning.rows;
   if (first == 0 && blueprint.leaf_bytes <= hash.block_bytes && hash.cost <= tuning.most_cost_fused)
     return tuning.short_rows;
   return first > 0 || feed.form(0) == detail::Form::other ? tuning.rows_by_table : tuning.rows;
@@ -68,7 +68,7 @@ Pass choose_pass(const Layers& layers, const Feed& feed, unsigned first, u64 has
   // With at most a tile for each multiprocessor, nothing is gained by stopping short of the tile's root, unless that
   // leaves each thread several long rows.
   const bool has_long_rows =
-      reads_rows(0) && share > detail::tile_threads && cost_of_row(blueprint, feed, first) >= tuning.least_cost_ahead;
+      reads_rows(0) && share > detail::tile_threads && cost_of_row(blueprint, feed, first) >= tuning.long_row_cost;
   const bool is_narrow = share <= detail::max_summit_width && !has_long_rows;
   const u64 least_width = steps[0].nodes <= tuning.last_block_nodes ? tuning.last_block_nodes : 32;
   Tiling tiling = is_narrow
@@ -92,8 +92,8 @@ Pass choose_pass(const Layers& layers, const Feed& feed, unsigned first, u64 has
       std::ranges::any_of(steps.first(pass.steps), [](const Step& step) { return step.matrices > 0; });
   pass.is_summit =
       is_narrow && !has_rows && layers.is_stored(first) && blueprint.node_rule == detail::NodeRule::ordered;
-  const bool is_ragged = reads_rows(0) && feed.first_segment(first).layout == Layout::ragged;
-  if (width > detail::tile_threads && (is_ragged || (pass.steps > 1 && (is_narrow || width >= tuning.crowded_width))))
+  const bool is_quick_ragged = reads_rows(0) && feed.first_segment(first).layout == Layout::ragged && blueprint.hash.info().cost == 1;
+  if (width > detail::tile_threads && (is_quick_ragged || (pass.steps > 1 && (is_narrow || width >= tuning.crowded_width))))
     pass.threads = detail::max_tile_threads;
   return pass;
 }

@@ -24,7 +24,8 @@ struct Tuning {
   /// A table of addresses is made for each tile, so a wider one spreads its cost.
   Tiling rows_by_table = {256, 1};
   /// A wider tile of ragged rows has more of each length, but neighbours that share a line then read it further apart.
-  u32 ragged_width = 512;
+  u32 ragged_width = 1024;
+  u32 ragged_width_when_fast = 512;
   u32 least_ragged_tiles = 6;
   Tiling layers = {256, 3};
   Tiling many_layers = {512, 3};
@@ -38,6 +39,8 @@ struct Tuning {
   u32 cached_dropping_width = 256;
   /// From this width, a tile that keeps its nodes in shared memory takes the most threads.
   u32 crowded_width = 1024;
+  /// A thread should not take several rows of this cost in turn, while the card has room for more threads.
+  u64 long_row_cost = 4;
   /// A layer this small is finished by one block.
   u32 last_block_nodes = 128;
   /// Bit-reversed rows this long are read in the leaves' order. A hash as fast as memory needs longer ones.
@@ -46,11 +49,12 @@ struct Tuning {
 
   /// Any rows are hashed ahead below this share, if each has this cost.
   u64 few_rows = 1024;
-  u64 least_cost_ahead = 4;
+  u64 least_cost_ahead = 8;
   /// The share for rows of several chunks, or with no stored place.
   u64 few_chunked_rows = 4096;
-  /// Plain rows this long are hashed ahead too, unless they are aligned for the widest loads.
-  u32 long_unaligned_bytes = 512;
+  /// A plain matrix with rows this long may be hashed ahead too.
+  u32 staged_column_bytes = 192;
+  u32 staged_row_bytes = 512;
   /// A row's chunks go to more threads until there is this share of them. It takes more to end with other layers.
   u64 chunk_threads = 256;
   u64 chunk_threads_among_layers = 1024;
@@ -64,6 +68,9 @@ struct Tuning {
   u64 cheaply_waiting_bytes = 270 << 10;
   /// With room for more blocks than this, there is no need to limit them.
   u64 most_limited_blocks = 4;
+  /// Blocks that copy along rows need the cache too, so they take no more shared memory than this, or than so many need.
+  u32 shared_bytes_beside_cache = 128 << 10;
+  u32 least_blocks_beside_cache = 4;
 
   /// With a smaller share of long leaves, a thread each leaves the card idle.
   u64 few_long_leaves = 248;

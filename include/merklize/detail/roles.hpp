@@ -88,6 +88,18 @@ struct OnFastDoubles {
   }
 };
 
+/// The same for a kernel that only makes parents.
+struct ForParentsOnFastDoubles {
+  template <class H>
+  MERKLIZE_INLINE static auto of(const H& hash) {
+    if constexpr (requires { requires ShortcutOfRoles<H, decltype(&H::unrolled_on_fast_doubles)>; }) {
+      return hash.unrolled_on_fast_doubles();
+    } else {
+      return hash.on_fast_doubles();
+    }
+  }
+};
+
 /// Whether `a` comes after `b` as a string of bytes.
 template <class Words>
 MERKLIZE_INLINE bool sorts_after(const Words& a, const Words& b) {
@@ -197,7 +209,7 @@ class Roles {
 
   /// Reads a leaf's pieces, and then the digests that it has kept of them.
   template <class Reader>
-  struct PiecesThenDigests : hash::ShortReader {
+  struct PiecesThenDigests : hash::SparingReader {
     Reader& read;
     const Block<>* digests = nullptr;
 

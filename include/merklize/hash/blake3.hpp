@@ -80,8 +80,12 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   [[nodiscard]] MERKLIZE_INLINE Array<Word, DigestBytes / 4> unrolled_leaf(Reader& read, u32 length) const {
     if (!std::is_base_of_v<DivergentReader, Reader> && length <= chunk_bytes)
       return slice<0, DigestBytes / 4>(chunk_chain<Word>(0, read, length, true));
-    return slice<0, DigestBytes / 4>(
-        join_chunks<BasicBlake3, Word, leaf_chunk_depth>(ChainMaker<Word, Reader>{*this, read}, length));
+    if constexpr (std::is_base_of_v<SparingReader, Reader>) {
+      return slice<0, DigestBytes / 4>(
+          join_chunks<BasicBlake3, Word, leaf_chunk_depth>(ChainMaker<Word, Reader>{*this, read}, length));
+    } else {
+      return this->template looped_leaf<Word>(read, length);
+    }
   }
 
   /// The chain of one chunk, which begins with the digest if the chunk is the whole message. It takes a single copy of

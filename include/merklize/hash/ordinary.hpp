@@ -16,8 +16,10 @@ struct FixedOutput {
 
 /// A reader derives from this if its code is so short that a hash may call it from several places.
 struct ShortReader {};
-/// A short reader whose lengths differ among a warp's threads, which must then all run the same copy of the hash.
-struct DivergentReader : ShortReader {};
+/// A short reader that leaves room in a GPU's instruction cache for only two copies of the hash.
+struct SparingReader : ShortReader {};
+/// One whose lengths also differ among a warp's threads, which must then all run the same copies.
+struct DivergentReader : SparingReader {};
 
 /// The base of an ordinary hash `Self`, whose blocks and digests are little-endian words of `ScalarType`.
 ///

@@ -24,7 +24,7 @@ namespace merklize::hash {
 
 /// The rate is all of the leaves' permutation but eight elements. `Word` is u32, or lanes with one message in each.
 template <class LeafSet, class NodeSet = LeafSet, poseidon2::ShortGroup Short = poseidon2::ShortGroup::keeps,
-          bool UsesDoubles = false>
+          bool UsesDoubles = false, bool Unrolled = false>
 class Poseidon2 {
   static constexpr poseidon2::Outline leaves = poseidon2::outline_of<LeafSet>, nodes = poseidon2::outline_of<NodeSet>;
   static_assert(leaves.modulus == nodes.modulus, "leaves and nodes must be over one field");
@@ -34,7 +34,7 @@ class Poseidon2 {
   using Arithmetic = std::conditional_t<UsesDoubles && std::is_same_v<Word, u32>, poseidon2::Quotients<Set>,
                                         poseidon2::Integers<Set, Word>>;
   template <class Set, class Word>
-  using Sponge = poseidon2::Sponge<Arithmetic<Set, Word>, poseidon2::WholeState<Arithmetic<Set, Word>>>;
+  using Sponge = poseidon2::Sponge<Arithmetic<Set, Word>, poseidon2::WholeState<Arithmetic<Set, Word>, Unrolled>>;
 
  public:
   using Scalar = u32;
@@ -52,6 +52,11 @@ class Poseidon2 {
   /// The same hash, faster on a GPU whose FP64 unit has half the rate of its FP32 unit, and far slower on any other.
   using OnFastDoubles = Poseidon2<LeafSet, NodeSet, Short, true>;
   [[nodiscard]] MERKLIZE_INLINE OnFastDoubles on_fast_doubles() const { return {}; }
+
+  /// That form for a kernel that only makes parents, whose instruction cache has room for the shortest rounds unrolled.
+  [[nodiscard]] MERKLIZE_INLINE auto unrolled_on_fast_doubles() const {
+    return Poseidon2<LeafSet, NodeSet, Short, true, nodes.width == 16 && nodes.degree == 3>();
+  }
 
 #ifdef __CUDACC__
   template <unsigned Threads>

@@ -64,7 +64,7 @@ struct UnitTables {
 
 /// For blocks of `Size` words. The whole warp makes every call, for rows of one length.
 template <unsigned Size>
-class StagedReader : public hash::ShortReader {
+class StagedReader : public hash::SparingReader {
  public:
   __device__ __forceinline__ StagedReader(const AheadLayer& layer, const UnitTables& tables, Copying copying)
       : tables_(tables),

@@ -188,8 +188,7 @@ class Tile {
 template <class H, class Rows>
 inline constexpr unsigned least_resident_tiles = [] {
   if constexpr (requires { H::Type::resident_threads; }) return H::Type::resident_threads / max_tile_threads;
-  if (sizeof(typename H::Scalar) != 4 || !Rows::has_leaves) return 2U;
-  return std::is_same_v<typename Rows::Argument, PlainRows> && H::Type::cost == 1 ? 4U : 3U;
+  return sizeof(typename H::Scalar) == 4 && Rows::has_leaves ? 3U : 2U;
 }();
 
 template <class H, class Rows>

@@ -8,6 +8,8 @@
 // QuotientBounds asserts both for each use.
 #pragma once
 
+#include <algorithm>
+
 #include "merklize/detail/poseidon2/arithmetic.hpp"
 #include "merklize/detail/poseidon2/counts.hpp"
 
@@ -24,8 +26,8 @@ struct QuotientBounds {
   static constexpr u64 difference_bias = (static_cast<u64>(mixed / p) + 1) * outline.modulus;
   static constexpr u32 max_negative_factor = 2;
   static constexpr u64 offset_bias = u64{3} * max_negative_factor * outline.modulus;
-  /// The largest input of an S-box is a difference of words, with an offset.
-  static constexpr double boxed = word + difference_bias + offset_bias + p;
+  /// An S-box takes a difference of words with an offset, or the first external layer's sums of words and constants.
+  static constexpr double boxed = std::max(word + difference_bias + offset_bias + p, mixed / word * (word + p));
   /// An element may grow to this in the partial rounds, and all of them still add up to a count.
   static constexpr double grown = count / max_width;
   static constexpr u32 max_growing_factor = 1U << 16;
@@ -40,6 +42,7 @@ struct QuotientBounds {
   static_assert(p + p * (mixed + difference_bias) * excess < 2 * p, "a scaled value must be below 2 * p");
   static_assert(p + p * word * excess + total < word, "a reducing step from a word must fit a word");
   static_assert(p + max_growing_factor * grown * excess + total < word, "so must one from a grown element");
+  static_assert(word + outline.partial_rounds * total <= mixed, "an element that only gathers totals must stay small");
   static_assert(max_negative_factor * word <= offset_bias, "an offset must make up for a negative factor");
 };
 

@@ -1,6 +1,8 @@
 // The Poseidon2 permutation, over an arithmetic and over a way of holding the state.
 #pragma once
 
+#include <utility>
+
 #include "merklize/detail/poseidon2/arithmetic.hpp"
 #include "merklize/detail/poseidon2/schedule.hpp"
 
@@ -22,30 +24,32 @@ struct Rounds {
   template <class Holder, unsigned Size>
   MERKLIZE_INLINE static Array<Value, Size> permute(const Holder& holder, const Array<Word, Size>& words) {
     const auto& schedule = schedule_of<Arithmetic, (Holder::threads > 1)>();
-    Array<Value, Size> state;
-    MERKLIZE_UNROLL
-    for (unsigned i = 0; i < Size; ++i) state[i] = Arithmetic::value(words[i]);
-    holder.mix(state);
-
-    // Both halves run one copy of the full round, which spares the instruction cache.
+    Array<Value, Size> state = first_mix(holder, words);
     constexpr unsigned half = full_rounds / 2;
-    MERKLIZE_KEEP_LOOP
-    for (unsigned first = 0;; first += half) {
-      if constexpr (Arithmetic::adds_in_box) add_offsets(holder, state, schedule.before_box[first / half]);
-      MERKLIZE_KEEP_LOOP
-      for (unsigned round = first; round < first + half; ++round) {
-        if constexpr (Arithmetic::adds_in_box) {
-          MERKLIZE_UNROLL
-          for (unsigned i = 0; i < Size; ++i)
-            state[i] = Arithmetic::box(state[i], schedule.in_box[round][holder.element(i)]);
-        } else {
-          add_offsets(holder, state, schedule.before_box[round]);
-          Arithmetic::box_each(state);
-        }
-        holder.mix(state);
-      }
-      if (first > 0) return state;
+    if constexpr (Holder::is_unrolled) {
+      unrolled_rounds<0>(holder, state, std::make_index_sequence<half>());
       holder.partial_rounds(state);
+      add_offsets(holder, state, schedule.before_box[1]);
+      unrolled_rounds<half>(holder, state, std::make_index_sequence<half>());
+      return state;
+    } else {
+      // Both halves run one copy of the full round, which spares the instruction cache.
+      MERKLIZE_KEEP_LOOP
+      for (unsigned first = 0;; first += half) {
+        MERKLIZE_KEEP_LOOP
+        for (unsigned round = first; round < first + half; ++round) {
+          if constexpr (Arithmetic::adds_in_box) {
+            box_adding(holder, state, schedule.in_box[round]);
+          } else {
+            add_offsets(holder, state, schedule.before_box[round]);
+            Arithmetic::box_each(state);
+          }
+          holder.mix(state);
+        }
+        if (first > 0) return state;
+        holder.partial_rounds(state);
+        if constexpr (Arithmetic::adds_in_box) add_offsets(holder, state, schedule.before_box[second_half()]);
+      }
     }
   }
 
@@ -73,6 +77,50 @@ struct Rounds {
  private:
   static constexpr bool has_scale = Arithmetic::Set::parameters.scale != 1;
   static constexpr u32 first_factor = Arithmetic::Set::parameters.diagonal[0] % Arithmetic::p;
+
+  /// On a GPU it is hidden from the compiler, since a double takes one instruction to load and two to spell.
+  MERKLIZE_INLINE static unsigned second_half() {
+#ifdef __CUDA_ARCH__
+    return opaque_one;
+#else
+    return 1;
+#endif
+  }
+
+  /// With `adds_in_box`, it also adds the first round's constants. One thread has them added to its words, which takes
+  /// fewer instructions, but threads that share a state exchange only 32 bits of each element.
+  template <class Holder, unsigned Size>
+  MERKLIZE_INLINE static Array<Value, Size> first_mix(const Holder& holder, const Array<Word, Size>& words) {
+    const auto& schedule = schedule_of<Arithmetic, (Holder::threads > 1)>();
+    constexpr bool adds_first = Arithmetic::adds_in_box && Holder::threads == 1;
+    Array<Value, Size> state;
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Size; ++i) {
+      if constexpr (adds_first) {
+        state[i] = Arithmetic::from_integer(u64{words[i]} + schedule.before_mix[i]);
+      } else {
+        state[i] = Arithmetic::value(words[i]);
+      }
+    }
+    holder.mix(state);
+    if constexpr (Arithmetic::adds_in_box && !adds_first) add_offsets(holder, state, schedule.before_box[0]);
+    return state;
+  }
+
+  template <class Holder, unsigned Size, class Addends>
+  MERKLIZE_INLINE static void box_adding(const Holder& holder, Array<Value, Size>& state, const Addends& addends) {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Size; ++i) state[i] = Arithmetic::box(state[i], addends[holder.element(i)]);
+  }
+
+  /// Half of the full rounds, with their constants in the instructions.
+  template <unsigned First, class Holder, unsigned Size, std::size_t... I>
+  MERKLIZE_INLINE static void unrolled_rounds(const Holder& holder, Array<Value, Size>& state,
+                                              std::index_sequence<I...> /*rounds*/) {
+    static_assert(Arithmetic::adds_in_box);
+    constexpr auto addends = host_schedule<typename Arithmetic::Constants>.in_box;
+    ((box_adding(holder, state, addends[First + I]), holder.mix(state)), ...);
+  }
 
   template <class Holder, unsigned Size, class Offsets>
   MERKLIZE_INLINE static void add_offsets(const Holder& holder, Array<Value, Size>& state, const Offsets& offsets) {

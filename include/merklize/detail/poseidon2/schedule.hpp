@@ -20,7 +20,8 @@ struct alignas(16) Schedule {
 
   /// For each full round, or with `adds_in_box` only for the first of each half.
   Array<Array<typename Constants::Offset, width>, adds_in_box ? 2 : full_rounds> before_box;
-  /// The next round's constants, taken back through the external layer.
+  /// The first round's constants, and then each next round's, taken back through the external layer.
+  Array<u32, width> before_mix;
   Array<Array<u32, width>, adds_in_box ? full_rounds : 1> in_box;
   Array<typename Constants::Multiplier, width> diagonal;
   Array<typename Constants::Multiplier, outline.partial_rounds> after_partial_box;
@@ -96,6 +97,7 @@ constexpr Schedule<Constants> make_schedule() {
     }
     Array<u32, outline.width> constants{};
     for (u32& constant : constants.items) constant = next_constant();
+    if (Constants::adds_in_box && round == 0) schedule.before_mix = unmixed(field, outline.block, constants);
     if (Constants::adds_in_box && round % half > 0) {
       schedule.in_box[round - 1] = unmixed(field, outline.block, constants);
     } else {

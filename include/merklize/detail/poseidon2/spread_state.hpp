@@ -16,6 +16,7 @@ class SpreadState {
 
  public:
   static constexpr unsigned threads = Threads;
+  static constexpr bool is_unrolled = false;
   static constexpr unsigned size = outline_of<typename Arithmetic::Set>.width / Threads;
   using State = Array<Value, size>;
 

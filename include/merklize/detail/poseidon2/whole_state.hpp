@@ -8,13 +8,14 @@
 
 namespace merklize::hash::poseidon2 {
 
-template <class Arithmetic>
+template <class Arithmetic, bool Unrolled = false>
 class WholeState {
   using Value = typename Arithmetic::Value;
   using Shared = Rounds<Arithmetic>;
 
  public:
   static constexpr unsigned threads = 1;
+  static constexpr bool is_unrolled = Unrolled;
   static constexpr unsigned width = outline_of<typename Arithmetic::Set>.width;
   using State = Array<Value, width>;
 
@@ -34,7 +35,7 @@ class WholeState {
   }
 
   MERKLIZE_INLINE static void partial_rounds(State& state) {
-    state[0] = times<Shared::entry_factor>(state[0]);
+    if constexpr (Shared::entry_factor != 1) state[0] = times<Shared::entry_factor>(state[0]);
     enter(state, EachTrack());
     // The loop holds one period. The rounds that are left over come first, as the end of one.
     constexpr unsigned left_over = rounds % period;
@@ -147,7 +148,9 @@ class WholeState {
     constexpr Track track = tracks.items[T];
     // Each mean of twins takes every other step. Steps are counted from the end, so that the last one reduces.
     constexpr unsigned steps_left = (period - 1 - Phase) / (track.twin == 0 ? 1 : 2);
-    constexpr Step how = steps_left % Arithmetic::lazy_steps(track.factor) == 0 ? Step::reduces : Step::may_grow;
+    // With the factor 1, an element only gathers totals, and all of them leave it smaller than an external layer would.
+    constexpr bool only_gathers = track.factor == 1 && track.twin == 0 && Arithmetic::lazy_steps(1) > 1;
+    constexpr Step how = steps_left % Arithmetic::lazy_steps(track.factor) == 0 && !only_gathers ? Step::reduces : Step::may_grow;
     constexpr unsigned source = track.twin == 0 ? track.element : track.twin;
     const Value next = Arithmetic::template multiply_add<track.factor, how>(state[source], total);
     state[source] = state[track.element];

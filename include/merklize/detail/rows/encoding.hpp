@@ -12,11 +12,10 @@ MERKLIZE_INLINE constexpr u32 limb_bytes(Encoding encoding) {
   return encoding == Encoding::mersenne31 ? 4 : 8;
 }
 
-MERKLIZE_INLINE u32 reduce_mersenne31(u32 x) {
-  constexpr u32 modulus = 0x7fffffff;
-  const u32 once = smaller(x, x - modulus);
-  return smaller(once, once - modulus);
-}
+inline constexpr u32 mersenne31 = 0x7fffffff;
+
+MERKLIZE_INLINE u32 lower_by_mersenne31(u32 x) { return smaller(x, x - mersenne31); }
+MERKLIZE_INLINE u32 reduce_mersenne31(u32 x) { return lower_by_mersenne31(lower_by_mersenne31(x)); }
 
 MERKLIZE_INLINE u64 encode_goldilocks(Encoding encoding, u64 x) {
   constexpr u64 modulus = 0xffffffff00000001;
@@ -31,13 +30,13 @@ MERKLIZE_INLINE u64 encode_goldilocks(Encoding encoding, u64 x) {
   return (u64{-owed - once} << 32 | static_cast<u32>(units)) + once;
 }
 
-/// Whether any limb may be past Goldilocks's modulus, which hardly any is.
-template <unsigned Size>
-MERKLIZE_INLINE bool has_high_limb(const Array<u32, Size>& words) {
+/// Of every `Step` words, the last.
+template <unsigned Step, unsigned Size>
+MERKLIZE_INLINE u32 highest_of(const Array<u32, Size>& words) {
   u32 highest = 0;
   MERKLIZE_UNROLL
-  for (unsigned i = 1; i < Size; i += 2) highest = words[i] > highest ? words[i] : highest;
-  return highest == ~0U;
+  for (unsigned i = Step - 1; i < Size; i += Step) highest = words[i] > highest ? words[i] : highest;
+  return highest;
 }
 
 /// Encodes the limbs in bytes `first` up to `end` of `words`. Big-endian words have been loaded in their order.
@@ -55,14 +54,18 @@ MERKLIZE_INLINE void encode(Encoding encoding, Array<u32, Size>& words, u32 firs
   };
   if (encoding == Encoding::raw) return;
   if (encoding == Encoding::mersenne31) {
-    MERKLIZE_UNROLL
-    for (unsigned i = 0; i < Size; ++i) words[i] = is_wanted(i) ? reduce_mersenne31(words[i]) : words[i];
+    // A prover's words seldom need a turn, and hardly any word needs two.
+    MERKLIZE_KEEP_LOOP
+    for (u32 highest = highest_of<1>(words); highest >= mersenne31; highest -= mersenne31) {
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < Size; ++i) words[i] = is_wanted(i) ? lower_by_mersenne31(words[i]) : words[i];
+    }
   } else if (encoding == Encoding::big_endian) {
     MERKLIZE_UNROLL
     for (unsigned i = 0; i < Size; ++i) words[i] = is_wanted(i) ? hash::swap_bytes32(words[i]) : words[i];
   } else if (encoding == Encoding::goldilocks_montgomery) {
     encode_limbs(Encoding::goldilocks_montgomery);
-  } else if (has_high_limb(words)) {
+  } else if (highest_of<2>(words) == ~0U) {  // or no limb is past the modulus
     encode_limbs(Encoding::goldilocks);
   }
 }

@@ -15,7 +15,7 @@ struct alignas(16) AddressPair {
   u64 addresses[2];
 };
 
-class WordReader : public hash::ShortReader {
+class WordReader : public hash::SparingReader {
  public:
   MERKLIZE_INLINE WordReader(const Segment* segments, const Message& message, const AddressPair* table, u32 index)
       : group_(segments + message.first_segment),
