@@ -18,23 +18,58 @@ using detail::ceil_div;
 constexpr u32 most_chunk_sharers = detail::tile_threads / detail::warp_threads;
 constexpr u32 cache_line_bytes = 128;
 
+/// Where a leaf takes several rows of each column, it comes back to a line of memory for each of them.
+struct Rereading {
+  /// What a row leaves in the cache for later. Zero if fetching lines again takes no longer than the hash.
+  u64 waiting_bytes = 0;
+  /// How much of that a multiprocessor should have.
+  u64 cache_bytes = 0;
+};
+
+Rereading rereading_of(const AheadLayer& rows, Span<const detail::Segment> segments, const HashInfo& hash) {
+  Rereading found;
+  if (rows.copying != detail::Copying::own_rows) return found;
+  // A leaf is done with each matrix before the next, unless threads share its chunks.
+  const bool is_shared = hash.chunk_bytes > 0 && rows.bytes >= 2 * hash.chunk_bytes;
+  for (const detail::Segment& segment : segments) {
+    const u32 reads = segment.is_bit_reversed ? 1 : std::min(1U << segment.log_runs, cache_line_bytes / rows.unit);
+    if (reads == 1 || reads * hash.block_bytes <= tuning.bytes_for_each_cost * hash.cost) continue;
+    const u64 lines = ceil_div<u64>(u64{rows.unit} << segment.log_runs, cache_line_bytes);
+    found = {std::max(found.waiting_bytes, (is_shared ? rows.bytes : segment.leaf_bytes()) / lines),
+             reads * rows.unit <= 16 ? tuning.cheaply_waiting_bytes : tuning.waiting_bytes};
+  }
+  return found;
+}
+
+/// The kernels for a plain matrix spend instructions on each word that they cannot load 16 bytes at a time, which only
+/// the quickest hashes feel.
+bool beats_plain_kernels(const AheadLayer& rows, const HashInfo& hash) {
+  const bool has_columns = rows.copying == detail::Copying::down_columns;
+  return hash.cost == 1 && rows.unit < 16 &&
+         rows.bytes >= (has_columns ? tuning.staged_column_bytes : tuning.staged_row_bytes);
+}
+
 /// One layer whose rows could be hashed ahead.
 class Candidate {
  public:
   Candidate(const Layers& layers, const Feed& feed, const Target& target, unsigned layer, const AheadLayer& described)
       : rows(described),
         number(layer),
-        share_(share_of(layers.blueprint, number, target)),
-        cost_(cost_of_row(layers.blueprint, feed, number)) {
+        share_(share_of(layers.blueprint, layer, target)),
+        cost_(cost_of_row(layers.blueprint, feed, layer)),
+        rereading_(rereading_of(rows, feed.segments(layer), layers.blueprint.hash.info())) {
     const HashInfo& hash = layers.blueprint.hash.info();
     const bool has_chunks = hash.chunk_bytes > 0 && rows.bytes > hash.chunk_bytes;
-    are_few_ = share_ < (has_chunks || !layers.is_stored(number) ? tuning.few_chunked_rows : tuning.few_rows);
-    are_long_ = cost_ >= std::max<u64>(tuning.least_cost_ahead, 2 * hash.cost);
-    find_rereading(feed.segments(number), hash);
-    const bool is_plain = layer == 0 && has_plain_leaves(feed, target) && !gains_over_plain(hash);
-    suit_tiles_ = is_plain || target.kernels.has_few_readers ||
-                  (waiting_bytes_ > 0 && resident() == 0 && !has_chunks &&
-                   feed.leaf_rule().kind == detail::LeafRule::Kind::whole);
+    const bool is_plain = layer == 0 && has_plain_leaves(feed, target);
+    // One narrow tile can take plain rows and the layers above them, which saves a launch.
+    const bool fits_narrow_tiles = is_plain && share_ <= detail::tile_threads && !target.kernels.has_team_leaves &&
+                                   cost_ <= tuning.most_cost_in_narrow_tile;
+    // A tile loads its own rows straight to registers, which is the quicker way while the cache holds them.
+    const bool stays_in_cache =
+        rereading_.waiting_bytes > 0 && resident() == 0 && !has_chunks && !feed.leaf_rule().has_pieces();
+    are_few_ = share_ < (has_chunks || !layers.is_stored(layer) ? tuning.few_chunked_rows : tuning.few_rows);
+    are_long_ = cost_ >= std::max<u64>(tuning.least_cost_ahead, 2 * hash.cost) && !fits_narrow_tiles;
+    suit_tiles_ = (is_plain && !beats_plain_kernels(rows, hash)) || stays_in_cache || target.kernels.has_few_readers;
   }
 
   [[nodiscard]] bool should_join() const { return are_few_ || !suit_tiles_; }
@@ -45,8 +80,9 @@ class Candidate {
 
   /// Above zero, the most blocks whose rows a multiprocessor's cache can hold until they are read.
   [[nodiscard]] u32 resident() const {
-    if (waiting_bytes_ == 0) return 0;
-    const u64 blocks = std::max<u64>(cache_bytes_ * rows.sharers / detail::tile_threads / waiting_bytes_, 1);
+    if (rereading_.waiting_bytes == 0) return 0;
+    const u64 blocks =
+        std::max<u64>(rereading_.cache_bytes * rows.sharers / detail::tile_threads / rereading_.waiting_bytes, 1);
     return blocks <= tuning.most_limited_blocks ? static_cast<u32>(blocks) : 0;
   }
 
@@ -61,7 +97,8 @@ class Candidate {
       const u32 chunks = ceil_div(rows.bytes, hash.chunk_bytes);
       const u32 useful = share_ < tuning.few_long_leaves ? std::bit_ceil(chunks)
                                                          : std::bit_floor(std::max(rows.bytes / hash.chunk_bytes, 1U));
-      const u64 wanted = waiting_bytes_ > 0 ? most_chunk_sharers : std::bit_ceil(ceil_div(wanted_threads, share_));
+      const u64 wanted =
+          rereading_.waiting_bytes > 0 ? most_chunk_sharers : std::bit_ceil(ceil_div(wanted_threads, share_));
       rows.sharers = static_cast<u32>(std::min<u64>({wanted, useful, most_chunk_sharers}));
       rows.chunks = rows.sharers > 1 ? chunks : 1;
       if (rows.chunks > 1 && shared_bytes(hash) > max_shared_bytes) rows.sharers = most_chunk_sharers;
@@ -84,37 +121,12 @@ class Candidate {
   unsigned number;
 
  private:
-  /// The kernels for a plain matrix spend an instruction on each word that they cannot load 16 bytes at a time, which
-  /// only the quickest hash feels.
-  [[nodiscard]] bool gains_over_plain(const HashInfo& hash) const {
-    const bool is_down = rows.copying == detail::Copying::down_columns;
-    return hash.cost == 1 && rows.unit < 16 && rows.bytes >= (is_down ? tuning.staged_column_bytes : tuning.staged_row_bytes);
-  }
-
-  /// Where a leaf takes several rows of each column, it comes back to a line of memory for each. That matters if
-  /// fetching the line so often would take longer than the hash.
-  void find_rereading(Span<const detail::Segment> segments, const HashInfo& hash) {
-    if (rows.copying != detail::Copying::own_rows) return;
-    for (const detail::Segment& segment : segments) {
-      if (segment.is_bit_reversed || segment.log_runs == 0) continue;
-      const u32 reads = std::min(1U << segment.log_runs, cache_line_bytes / rows.unit);
-      if (reads * hash.block_bytes <= tuning.bytes_for_each_cost * hash.cost) continue;
-      const u64 lines = ceil_div<u64>(u64{rows.unit} << segment.log_runs, cache_line_bytes);
-      // It is done with each matrix before the next, unless threads share its chunks.
-      const bool is_shared = hash.chunk_bytes > 0 && rows.bytes >= 2 * hash.chunk_bytes;
-      waiting_bytes_ = std::max(waiting_bytes_, (is_shared ? rows.bytes : segment.leaf_bytes()) / lines);
-      cache_bytes_ = reads * rows.unit <= 16 ? tuning.cheaply_waiting_bytes : tuning.waiting_bytes;
-    }
-  }
-
   u64 share_;
   u64 cost_;
+  Rereading rereading_;
   bool are_few_;
   bool are_long_;
   bool suit_tiles_;
-  /// What a row leaves in the cache for later, and how much that can hold.
-  u64 waiting_bytes_ = 0;
-  u64 cache_bytes_ = 0;
 };
 
 std::vector<Candidate> find_candidates(const Layers& layers, const Feed& feed, const Target& target) {
@@ -169,7 +181,8 @@ std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, co
   if (grid.resident > 0) {
     grid.blocks = std::min(grid.blocks, ceil_div(u64{grid.resident} * target.multiprocessors, grid.trees));
   } else if (largest.rows.copying == detail::Copying::along_rows && hash.cost == 1) {
-    grid.resident = std::clamp(tuning.shared_bytes_beside_cache / grid.shared_bytes, tuning.least_blocks_beside_cache, 8U);
+    grid.resident = std::clamp(tuning.shared_bytes_beside_cache / grid.shared_bytes, tuning.least_blocks_beside_cache,
+                               detail::most_resident_row_blocks);
   }
   return launch;
 }

@@ -15,10 +15,17 @@ Tiling wide_tiling(const Blueprint& blueprint, const Feed& feed, unsigned first,
   const HashInfo& hash = blueprint.hash.info();
   const u64 share = share_of(blueprint, first, target);
   if (!has_rows && target.kernels.has_long_nodes) return tuning.long_nodes;
-  if (!has_rows) return share * hash.cost >= tuning.many_nodes ? tuning.many_layers : tuning.layers;
+  if (!has_rows && share * hash.cost >= tuning.many_nodes) return tuning.many_layers;
+  if (!has_rows) {
+    // Its last layer leaves warps idle, so it takes that only to save a launch before the summit.
+    const unsigned wide_layers = ceil_log2(detail::ceil_div(share, detail::max_summit_width));
+    return {tuning.layers.width, tuning.layers.steps - (wide_layers == tuning.layers.steps ? 0 : 1)};
+  }
   if (feed.first_segment(first).layout == Layout::ragged) {
     const u64 width = std::bit_floor(share / tuning.least_ragged_tiles);
-    return {static_cast<u32>(std::clamp<u64>(width, tuning.rows.width, hash.cost == 1 ? tuning.ragged_width_when_fast : tuning.ragged_width)), 1};
+    return {static_cast<u32>(std::clamp<u64>(width, tuning.rows.width,
+                                             hash.cost == 1 ? tuning.ragged_width_when_fast : tuning.ragged_width)),
+            1};
   }
   if (share < tuning.many_nodes) return tuning.rows;
   if (first == 0 && blueprint.leaf_bytes <= hash.block_bytes && hash.cost <= tuning.most_cost_fused)
@@ -92,8 +99,10 @@ Pass choose_pass(const Layers& layers, const Feed& feed, unsigned first, u64 has
       std::ranges::any_of(steps.first(pass.steps), [](const Step& step) { return step.matrices > 0; });
   pass.is_summit =
       is_narrow && !has_rows && layers.is_stored(first) && blueprint.node_rule == detail::NodeRule::ordered;
-  const bool is_quick_ragged = reads_rows(0) && feed.first_segment(first).layout == Layout::ragged && blueprint.hash.info().cost == 1;
-  if (width > detail::tile_threads && (is_quick_ragged || (pass.steps > 1 && (is_narrow || width >= tuning.crowded_width))))
+  const bool is_quick_ragged =
+      reads_rows(0) && feed.first_segment(first).layout == Layout::ragged && blueprint.hash.info().cost == 1;
+  if (width > detail::tile_threads &&
+      (is_quick_ragged || (pass.steps > 1 && (is_narrow || width >= tuning.crowded_width))))
     pass.threads = detail::max_tile_threads;
   return pass;
 }

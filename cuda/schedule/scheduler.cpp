@@ -75,8 +75,7 @@ LayerInput Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool a
 void Scheduler::launch_summit(const detail::SummitJob& job) {
   // The block has a thread for each node of its first layer, and a team for each of the first that teams take.
   const u32 team = target_.kernels.team_threads;
-  const u32 threads =
-      std::max({job.width, detail::warp_threads, std::min(job.width / 2, detail::team_nodes(team)) * team});
+  const u32 threads = std::max({job.width, detail::warp_threads, std::min(job.width, detail::team_nodes(team)) * team});
   launches_.launch(Kernel::summit, {ceil_div(job.children, 2 * job.width), job.trees, threads}, &job, nullptr);
 }
 

@@ -22,7 +22,7 @@ struct Tuning {
   /// A dearer hash's leaf and node do not fit in the instruction cache together.
   unsigned most_cost_fused = 8;
   /// A table of addresses is made for each tile, so a wider one spreads its cost.
-  Tiling rows_by_table = {256, 1};
+  Tiling rows_by_table = {512, 1};
   /// A wider tile of ragged rows has more of each length, but neighbours that share a line then read it further apart.
   u32 ragged_width = 1024;
   u32 ragged_width_when_fast = 512;
@@ -50,6 +50,8 @@ struct Tuning {
   /// Any rows are hashed ahead below this share, if each has this cost.
   u64 few_rows = 1024;
   u64 least_cost_ahead = 8;
+  /// Unless a few plain rows have at most this cost.
+  u64 most_cost_in_narrow_tile = 16;
   /// The share for rows of several chunks, or with no stored place.
   u64 few_chunked_rows = 4096;
   /// A plain matrix with rows this long may be hashed ahead too.
@@ -68,7 +70,8 @@ struct Tuning {
   u64 cheaply_waiting_bytes = 270 << 10;
   /// With room for more blocks than this, there is no need to limit them.
   u64 most_limited_blocks = 4;
-  /// Blocks that copy along rows need the cache too, so they take no more shared memory than this, or than so many need.
+  /// Blocks that copy along rows need the cache too, so they take no more shared memory than this, or than so many
+  /// need.
   u32 shared_bytes_beside_cache = 128 << 10;
   u32 least_blocks_beside_cache = 4;
 

@@ -78,7 +78,10 @@ __global__ void count_right(const __grid_constant__ DullPermutation<Set> dull, c
   }
   const auto expected = dull.of_words(input);
   const int integers = __syncthreads_count(permutes_to<Integers, HolderOf<Integers, Threads>>(input, expected));
-  const int quotients = __syncthreads_count(permutes_to<Quotients, HolderOf<Quotients, Threads>>(input, expected));
+  bool is_right = permutes_to<Quotients, HolderOf<Quotients, Threads>>(input, expected);
+  if constexpr (Threads == 1 && Dull::width == 16)
+    is_right = is_right && permutes_to<Quotients, poseidon2::WholeState<Quotients, true>>(input, expected);
+  const int quotients = __syncthreads_count(is_right);
   if (threadIdx.x < 2) atomicAdd(&right[threadIdx.x], threadIdx.x == 0 ? integers : quotients);
 }
 

@@ -90,7 +90,7 @@ TEST(Poseidon2, SealsARootAsSp1Does) {
   }
 }
 
-template <class Arithmetic>
+template <class Arithmetic, bool Unrolled = false>
 void expect_dull_permutations() {
   using Dull = DullPermutation<typename Arithmetic::Set>;
   const std::vector<u32> states = test_states(Dull::width, Dull::p, 3000);
@@ -98,7 +98,7 @@ void expect_dull_permutations() {
     typename Dull::State words;
     std::memcpy(&words, &states[at], sizeof words);
     const auto expected = Dull().of_words(words);
-    permute_words<Arithmetic>(poseidon2::WholeState<Arithmetic>(), words);
+    permute_words<Arithmetic>(poseidon2::WholeState<Arithmetic, Unrolled>(), words);
     ASSERT_TRUE(words == expected) << "state " << at / Dull::width;
   }
 }
@@ -109,7 +109,10 @@ TYPED_TEST_SUITE(Poseidon2Set, Poseidon2Sets);
 
 TYPED_TEST(Poseidon2Set, IntegersMatchTheOracle) { expect_dull_permutations<poseidon2::Integers<TypeParam>>(); }
 
-TYPED_TEST(Poseidon2Set, QuotientsMatchTheOracle) { expect_dull_permutations<poseidon2::Quotients<TypeParam>>(); }
+TYPED_TEST(Poseidon2Set, QuotientsMatchTheOracle) {
+  expect_dull_permutations<poseidon2::Quotients<TypeParam>>();
+  expect_dull_permutations<poseidon2::Quotients<TypeParam>, true>();
+}
 
 #ifdef __x86_64__
 TYPED_TEST(Poseidon2Set, QuotientsSurviveFlushingToZero) {

@@ -49,7 +49,7 @@ MERKLIZE_INLINE void blake_round(Array<Word, 16>& v, const Array<Word, 16>& mess
     Word& b = v[4 + (mix + slant) % 4];
     Word& c = v[8 + (mix + 2 * slant) % 4];
     Word& d = v[12 + (mix + 3 * slant) % 4];
-    const bool aside = mix % 2 == 0;  // as many as leave a GPU's two units about equally busy
+    const bool aside = mix % 2 == 1;  // as many as leave a GPU's two units about equally busy
     blake_half_mix<(wide ? 32 : 16), (wide ? 24 : 12), Grouping>(a, b, c, d, message[digit(order, 2 * mix)], aside);
     blake_half_mix<(wide ? 16 : 8), (wide ? 63 : 7), Grouping>(a, b, c, d, message[digit(order, 2 * mix + 1)]);
   }

@@ -62,6 +62,8 @@ struct AheadLayer {
 };
 
 inline constexpr unsigned max_layers_ahead = 24;
+/// The blocks that a multiprocessor has registers for, with the quickest hashes.
+inline constexpr unsigned most_resident_row_blocks = 8;
 
 /// Hashes the rows of several layers side by side, into the places of those layers' nodes.
 struct AheadJob {

@@ -27,7 +27,8 @@ KernelTable fill_kernel_table(const KernelTable* on_fast_doubles) {
   const auto add = [&](Kernel name, auto* kernel) {
     table.kernels[static_cast<unsigned>(name)] = reinterpret_cast<const void*>(kernel);
   };
-  using ForParents = std::conditional_t<std::is_same_v<Variant, AsWritten>, Roles<H, Needed, ForBusyWarps>, Roles<H, Needed, ForParentsOnFastDoubles>>;
+  using ForParents = std::conditional_t<std::is_same_v<Variant, AsWritten>, Roles<H, Needed, ForBusyWarps>,
+                                        Roles<H, Needed, ForParentsOnFastDoubles>>;
   add(Kernel::digest_tiles, build_tiles<ForParents, NoRows>);
   if constexpr (Needed.injects && !has_few_readers<R>)
     add(Kernel::injecting_tiles, build_tiles<ForParents, HashedRows>);

@@ -147,9 +147,11 @@ class RowsAhead {
 
 /// A team needs every register that it can have, or ptxas waits for each shuffle in turn.
 template <class H>
-inline constexpr unsigned least_resident_row_blocks = HasOwnTeam<H>                     ? 1
-                                                      : sizeof(typename H::Scalar) == 4 ? (H::Type::cost == 1 ? 8 : 6)
-                                                                                        : 4;
+inline constexpr unsigned least_resident_row_blocks = [] {
+  if (HasOwnTeam<H>) return 1U;
+  if (sizeof(typename H::Scalar) == 8) return 4U;
+  return H::Type::cost == 1 ? most_resident_row_blocks : 6U;
+}();
 
 template <class H, bool InPieces>
 __global__ void __launch_bounds__(tile_threads, least_resident_row_blocks<H>)

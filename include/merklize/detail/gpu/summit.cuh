@@ -23,6 +23,16 @@ class Summit {
         layer_(job.output + tree * job.tree_stride),
         input_(job.input + (i64{tree} * job.input_tree_stride + u64{origin_} * 2 * size)) {}
 
+  /// Puts the children where teams look for them, with zeros for a missing last one.
+  __device__ __forceinline__ void bring_children() const {
+    using Digest = typename H::template Digest<>;
+    if (threadIdx.x < round_up(children_, 2U)) {
+      const Digest child = threadIdx.x < children_ ? load_words<Digest>(input_ + threadIdx.x * size) : Digest{};
+      store_words(shared(second_region + shared_offset(size, threadIdx.x)), child);
+    }
+    __syncthreads();
+  }
+
   /// Makes layers until the next has at most `rest` nodes, and says whether this warp has more to do.
   template <class Crew>
   __device__ __forceinline__ bool climb(const Crew& crew, u32 rest) {
@@ -88,9 +98,14 @@ __global__ void __launch_bounds__(max_summit_width, 1)
   const u32 tree = tree_of_block();
   Summit<H> summit(job, tree);
   await_earlier_kernels();
-  constexpr bool has_teams = Team<H>::threads > 1;
-  if (tree >= job.trees || !summit.climb(Solo<H>{hash}, has_teams ? team_nodes(Team<H>::threads) : 0)) return;
-  if constexpr (has_teams) summit.climb(Team<H>{hash}, 0);
+  if (tree >= job.trees) return;
+  constexpr u32 team = Team<H>::threads;
+  if (team > 1 && job.width <= team_nodes(team)) {
+    summit.bring_children();
+  } else if (!summit.climb(Solo<H>{hash}, team > 1 ? team_nodes(team) : 0)) {
+    return;
+  }
+  if constexpr (team > 1) summit.climb(Team<H>{hash}, 0);
 }
 
 }  // namespace merklize::detail

@@ -15,6 +15,7 @@
 //   add_offset(x, offset(c))    x + c, in a form that only `box` takes
 //   box(x)                      unit * (x / unit)^degree
 //   lazy_steps(c)               how many steps with the factor c an element may take for each that reduces: 1, 2 or 4
+//   may_enter_unreduced(c)      whether it may take the first of those steps straight from an external layer
 //   adds_in_box                 whether a full round calls `box(x, c)`, which also adds c, or `box_each(values)`
 //
 // For one lane there is also a way through 64-bit integers, which threads use to add up each other's values:

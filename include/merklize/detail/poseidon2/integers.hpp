@@ -25,6 +25,7 @@ struct IntegerConstants {
   MERKLIZE_INLINE static constexpr Offset offset(u32 c) { return c - p; }
   MERKLIZE_INLINE static constexpr Multiplier multiplier(u32 c) { return {c, static_cast<u32>((u64{c} << 32) / p)}; }
   MERKLIZE_INLINE static constexpr unsigned lazy_steps(u32 /*factor*/) { return 1; }
+  MERKLIZE_INLINE static constexpr bool may_enter_unreduced(u32 /*factor*/) { return false; }
 };
 
 template <class Set, class WordType = u32>

@@ -79,9 +79,11 @@ class Quotients {
 
   MERKLIZE_INLINE static constexpr unsigned lazy_steps(u32 factor) {
     if (factor > Bounds::max_growing_factor) return 1;
-    const double once = Bounds::word * factor + Bounds::total;
-    const double thrice = (once * factor + Bounds::total) * factor + Bounds::total;
-    return thrice < Bounds::grown ? 4 : once < Bounds::grown ? 2 : 1;
+    return stays_a_count(Bounds::word, factor, 3) ? 4 : stays_a_count(Bounds::word, factor, 1) ? 2 : 1;
+  }
+
+  MERKLIZE_INLINE static constexpr bool may_enter_unreduced(u32 factor) {
+    return factor > 1 && stays_a_count(Bounds::mixed, factor, 3);
   }
 
   MERKLIZE_INLINE static Word admit(Word word) { return word; }
@@ -153,6 +155,11 @@ class Quotients {
     for (unsigned i = 0; i < 8; ++i) root = (root + reciprocal / root) / 2;
     return root;
   }();
+
+  MERKLIZE_INLINE static constexpr bool stays_a_count(double element, u32 factor, unsigned steps) {
+    for (; steps > 0; --steps) element = element * factor + Bounds::total;
+    return element < Bounds::grown;
+  }
 
   template <u32 C>
   MERKLIZE_INLINE static Multiplier fixed() {

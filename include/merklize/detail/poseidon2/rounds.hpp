@@ -33,10 +33,13 @@ struct Rounds {
       unrolled_rounds<half>(holder, state, std::make_index_sequence<half>());
       return state;
     } else {
-      // Both halves run one copy of the full round, which spares the instruction cache.
+      // Both halves run one copy of the full round, or two of the shortest, which spares the instruction cache.
       MERKLIZE_KEEP_LOOP
       for (unsigned first = 0;; first += half) {
-        MERKLIZE_KEEP_LOOP
+#ifdef __CUDA_ARCH__
+        constexpr int together = Size == 16 && Arithmetic::adds_in_box && degree == 3 ? 2 : 1;
+#pragma unroll together
+#endif
         for (unsigned round = first; round < first + half; ++round) {
           if constexpr (Arithmetic::adds_in_box) {
             box_adding(holder, state, schedule.in_box[round]);
@@ -48,7 +51,7 @@ struct Rounds {
         }
         if (first > 0) return state;
         holder.partial_rounds(state);
-        if constexpr (Arithmetic::adds_in_box) add_offsets(holder, state, schedule.before_box[second_half()]);
+        if constexpr (Arithmetic::adds_in_box) add_offsets(holder, state, schedule.before_box[1]);
       }
     }
   }
@@ -75,17 +78,9 @@ struct Rounds {
   }
 
  private:
+  static constexpr unsigned degree = outline_of<typename Arithmetic::Set>.degree;
   static constexpr bool has_scale = Arithmetic::Set::parameters.scale != 1;
   static constexpr u32 first_factor = Arithmetic::Set::parameters.diagonal[0] % Arithmetic::p;
-
-  /// On a GPU it is hidden from the compiler, since a double takes one instruction to load and two to spell.
-  MERKLIZE_INLINE static unsigned second_half() {
-#ifdef __CUDA_ARCH__
-    return opaque_one;
-#else
-    return 1;
-#endif
-  }
 
   /// With `adds_in_box`, it also adds the first round's constants. One thread has them added to its words, which takes
   /// fewer instructions, but threads that share a state exchange only 32 bits of each element.

@@ -102,7 +102,8 @@ class WholeState {
     constexpr Track track = tracks.items[T];
     const Value x = state[track.element];
     if constexpr (track.twin == 0) {
-      state[track.element] = times<Shared::entry_factor>(x);
+      if constexpr (Shared::entry_factor != 1 || !Arithmetic::may_enter_unreduced(track.factor))
+        state[track.element] = times<Shared::entry_factor>(x);
     } else {
       state[track.element] = times<track.sum_to_mean>(add(x, state[track.twin]));
       state[track.twin] = times<track.difference_to_earlier>(Arithmetic::subtract(x, state[track.twin]));
@@ -150,7 +151,8 @@ class WholeState {
     constexpr unsigned steps_left = (period - 1 - Phase) / (track.twin == 0 ? 1 : 2);
     // With the factor 1, an element only gathers totals, and all of them leave it smaller than an external layer would.
     constexpr bool only_gathers = track.factor == 1 && track.twin == 0 && Arithmetic::lazy_steps(1) > 1;
-    constexpr Step how = steps_left % Arithmetic::lazy_steps(track.factor) == 0 && !only_gathers ? Step::reduces : Step::may_grow;
+    constexpr Step how =
+        steps_left % Arithmetic::lazy_steps(track.factor) == 0 && !only_gathers ? Step::reduces : Step::may_grow;
     constexpr unsigned source = track.twin == 0 ? track.element : track.twin;
     const Value next = Arithmetic::template multiply_add<track.factor, how>(state[source], total);
     state[source] = state[track.element];
