@@ -247,6 +247,7 @@ std::vector<Case> gpu_cases() {
     cases.push_back(batch(hash, 24));
   }
   add_interfaces(cases, 16, 22);
+  add_optional_plans(cases, 16);
   add_poseidon2(cases);
   return cases;
 }

@@ -15,8 +15,6 @@
 namespace merklize::bench {
 namespace {
 
-constexpr merklize_place on_default_stream{1, 0, nullptr};
-
 Case with_gpu_hash(Case task) {
   if (task.scheme.hash.id == Hash::user) task.scheme.hash = own_hashes_on_gpu().goldilocks_blake3;
   return task;

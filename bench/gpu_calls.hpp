@@ -5,10 +5,12 @@
 
 #include "case.hpp"
 #include "merklize/gpu.hpp"
+#include "merklize/merklize.h"
 
 namespace merklize::bench {
 
 inline const cuda::stream_ref stream{cudaStream_t{nullptr}};
+inline constexpr merklize_place on_default_stream{1, 0, nullptr};
 
 /// Until the stream is idle.
 double time_on_stream(const std::function<void()>& enqueue);

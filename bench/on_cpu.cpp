@@ -8,6 +8,7 @@
 #include "merklize/cpu.hpp"
 #include "merklize/hash/blake3.hpp"
 #include "merklize/verify.hpp"
+#include "site.hpp"
 #include "support/message.hpp"
 #include "through_c.hpp"
 #include "twins.hpp"
@@ -72,6 +73,7 @@ std::string run_on_cpu(const Run& run) {
   }
   if (!run.seed) {
     time_proof_twins(run);
+    for (const unsigned log_rows : {10, 18}) time_site_twins(run, cpu_site(), log_rows);
     time_stream_twins(run);
     time_digest_twins(run);
   }

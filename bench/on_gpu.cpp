@@ -10,6 +10,7 @@
 #include "merklize/stream.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/pointers.hpp"
+#include "site.hpp"
 #include "support/message.hpp"
 #include "work.hpp"
 
@@ -118,6 +119,7 @@ std::string run_on_gpu(const Run& run) {
     if (run.wants(task.name)) run.report(time_case(task, ceiling, !run.seed));
   }
   if (run.seed) return card.name;
+  for (const unsigned log_rows : {12, 22}) time_site_twins(run, gpu_site(), log_rows);
   time_fri(run);
   time_streams(run);
   return card.name;

@@ -16,6 +16,22 @@ CPlan plan_through_c(const c::Description& described) {
   return {{plan, merklize_plan_destroy}, sizes};
 }
 
+Bytes take_siblings(merklize_proof* proof) {
+  const Owned<merklize_proof> owner(proof, merklize_proof_destroy);
+  const void* data = nullptr;
+  u64 bytes = 0;
+  require_ok(merklize_proof_get(proof, MERKLIZE_SIBLINGS, &data, &bytes));
+  return {static_cast<const u8*>(data), static_cast<const u8*>(data) + bytes};
+}
+
+merklize_proof* prove_through_c(const c::Description& described, const CPlan& plan, Buffer nodes,
+                                Span<const u64> positions, merklize_place place) {
+  merklize_proof* proof = nullptr;
+  require_ok(merklize_prove(plan.handle.get(), described.sources.data(), c::describe(nodes), positions.data(),
+                            positions.size(), 0, place, &proof));
+  return proof;
+}
+
 ThroughC::ThroughC(const Case& task, const Sources& sources, merklize_place place)
     : described_(task.scheme, sources, task.options), plan_(plan_through_c(described_).handle), place_(place) {
   for (const Batch& batch : task.cut(sources[0])) batches_.emplace_back(c::describe(batch.columns), batch.first_column);

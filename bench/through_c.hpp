@@ -21,6 +21,11 @@ struct CPlan {
 
 CPlan plan_through_c(const c::Description& described);
 
+merklize_proof* prove_through_c(const c::Description& described, const CPlan& plan, Buffer nodes,
+                                Span<const u64> positions, merklize_place place = {});
+/// Destroys the proof.
+Bytes take_siblings(merklize_proof* proof);
+
 /// Each call throws if it fails. The plan is made beforehand, as it is for C++.
 class ThroughC {
  public:

@@ -1,4 +1,4 @@
-// Calls on the CPU other than a build, each timed through C++ and through C.
+// Calls other than a build, each timed through C++ and through C.
 #pragma once
 
 #include "measure.hpp"
@@ -23,7 +23,6 @@ class Twins {
   std::string name_;
 };
 
-/// Pruned proofs and shards.
 void time_proof_twins(const Run& run);
 void time_stream_twins(const Run& run);
 void time_digest_twins(const Run& run);

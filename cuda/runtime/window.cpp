@@ -10,65 +10,68 @@
 #include "runtime/pointers.hpp"
 
 namespace merklize::gpu {
+namespace {
 
-/// The memory is ours and CUDA only pins it, so it cannot dangle when its context is destroyed.
-struct Window::Slot {
-  struct alignas(1 << 16) Pages {
-    std::array<u8, most_bytes> bytes;
-  };
+struct alignas(1 << 16) Pages {
+  std::array<u8, Window::most_bytes> bytes;
+};
 
-  std::atomic_flag is_lent;
+/// The memory is ours and CUDA only pins it, so it cannot dangle when its context is destroyed. It is not freed at
+/// exit, when it may still be pinned.
+struct Slot {
+  std::mutex loan;
   CUcontext context = nullptr;
   Pages* pages = nullptr;
 
-  static std::array<Slot, 8>& all() {
-    static std::array<Slot, 8> slots;
-    return slots;
-  }
-
   [[nodiscard]] bool is_pinned() const { return pages != nullptr && gpu::is_pinned(pages); }
 
-  bool pin_for(CUcontext wanted) {
-    if (is_pinned()) return context == wanted;
+  bool pin(CUcontext current) {
     if (pages == nullptr) pages = new Pages;
-    context = wanted;
-    if (cudaHostRegister(pages, sizeof *pages, cudaHostRegisterMapped) == cudaSuccess) return true;
+    if (cudaHostRegister(pages, sizeof *pages, cudaHostRegisterMapped) == cudaSuccess) {
+      context = current;
+      return true;
+    }
     static_cast<void>(cudaGetLastError());
+    delete std::exchange(pages, nullptr);
     return false;
   }
 };
+
+std::array<Slot, 8> slots;
+/// Once the system has refused to pin a window, it is not asked again.
+std::atomic<bool> may_pin = true;
+
+}  // namespace
 
 Window::Window(u64 bytes, cudaStream_t stream) : stream_(stream) {
   if (bytes > most_bytes || device_attribute(cudaDevAttrCanUseHostPointerForRegisteredMem, current_device()) == 0)
     return;
   CUcontext context = context_of(stream);
-  for (Slot& slot : Slot::all()) {
-    if (slot.is_lent.test_and_set()) continue;
-    if (slot.pin_for(context)) {
-      slot_ = &slot;
+  for (Slot& slot : slots) {
+    std::unique_lock loan(slot.loan, std::try_to_lock);
+    if (!loan) continue;
+    if (!slot.is_pinned() && !(may_pin && slot.pin(context))) {
+      may_pin = false;
       return;
     }
-    slot.is_lent.clear();
+    if (slot.context != context) continue;
+    loan_ = std::move(loan);
+    data_ = slot.pages->bytes.data();
+    return;
   }
 }
 
 Window::~Window() {
-  if (slot_ == nullptr) return;
-  if (std::uncaught_exceptions() > 0) static_cast<void>(cudaStreamSynchronize(stream_));
-  slot_->is_lent.clear();
+  if (data_ != nullptr && std::uncaught_exceptions() > 0) static_cast<void>(cudaStreamSynchronize(stream_));
 }
-
-u8* Window::data() const { return slot_ == nullptr ? nullptr : slot_->pages->bytes.data(); }
 
 void Window::release_all() {
   CUcontext context = context_of(cudaStreamLegacy);
-  for (Slot& slot : Slot::all()) {
-    if (slot.is_lent.test_and_set()) continue;
-    if (slot.context == context) {
-      if (slot.is_pinned()) check(cudaHostUnregister(slot.pages), "unpinning host memory");
-      delete std::exchange(slot.pages, nullptr);
-    }
-    slot.is_lent.clear();
+  for (Slot& slot : slots) {
+    const std::unique_lock loan(slot.loan, std::try_to_lock);
+    if (!loan || slot.context != context) continue;
+    if (slot.is_pinned()) check(cudaHostUnregister(slot.pages), "unpinning host memory");
+    delete std::exchange(slot.pages, nullptr);
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include <driver_types.h>
 
+#include <mutex>
+
 #include "merklize/detail/base.hpp"
 
 namespace merklize::gpu {
@@ -19,16 +21,15 @@ class Window {
   ~Window();
 
   /// Null if it would be too large, if all are lent, or if the GPU cannot reach one.
-  [[nodiscard]] u8* data() const;
+  [[nodiscard]] u8* data() const { return data_; }
 
   /// Unpins and frees the current context's windows that are not lent.
   static void release_all();
 
  private:
-  struct Slot;
-
   cudaStream_t stream_;
-  Slot* slot_ = nullptr;
+  std::unique_lock<std::mutex> loan_;
+  u8* data_ = nullptr;
 };
 
 }  // namespace merklize::gpu

@@ -73,7 +73,7 @@ struct Opened {
 /// other threads work on the device's legacy default stream, which is ordered with every per-thread stream.
 class Tree {
  public:
-  /// Enqueues the build, and does not wait. All its memory, its openings' too, comes from `resource`.
+  /// Enqueues the build, and does not wait. All its device memory, its openings' too, comes from `resource`.
   Tree(const Scheme& scheme, const Sources& sources, cuda::stream_ref stream, const PlanOptions& options = {},
        MemoryResource resource = kept_memory());
   Tree(Tree&&) noexcept;

@@ -72,8 +72,8 @@ class MemoryResource {
 /// of the card's memory, which it gives up before one of merklize's own allocations fails. No setting of the caller's
 /// pools is changed.
 MemoryResource kept_memory();
-/// Gives back what that pool holds unused on the current device. Trees count as in use until a wait has seen them
-/// freed.
+/// Gives back what that pool holds unused on the current device, and the pinned host memory that is kept for small
+/// proofs. Trees count as in use until a wait has seen them freed.
 void release_kept_memory();
 
 /// Uninitialised device memory, allocated and freed in the order of a stream that must outlive it. Any thread may

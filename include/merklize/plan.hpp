@@ -70,6 +70,7 @@ class Plan {
   [[nodiscard]] u64 node_bytes() const { return trees() * tree_bytes(); }
   [[nodiscard]] u64 tree_bytes() const { return blueprint_.tree_bytes; }
   /// Memory that a build uses and an opening does not. It needs no initialising, and is often none.
+  /// Only `stwo` needs its scratch. Under any other scheme it speeds up dropped layers on a GPU, and may be left empty.
   [[nodiscard]] u64 scratch_bytes() const { return trees() * tree_scratch_bytes(); }
   [[nodiscard]] u64 tree_scratch_bytes() const { return blueprint_.tree_scratch_bytes; }
   /// What an opening writes for each position: the rows, which is any_length if they are ragged, and the path.

@@ -18,9 +18,11 @@ namespace {
 constexpr u64 most_dropped_leaves = 64;
 // Openings hash at most one leaf in so many again.
 constexpr u64 leaves_per_rehashed_leaf = 16;
-// Shorter rows take far longer to hash than to check, so a file with many of them is checked first.
+// Shorter rows take far longer to hash than to check, so a list with many of them is checked first.
 constexpr u64 least_usual_row_bytes = 6;
 constexpr u64 spare_leaves = u64{1} << 20;
+// As much of a pipe as a stream can keep for that, and stay under 256 MiB.
+constexpr u64 pipe_reach_bytes = u64{130} << 20;
 
 unsigned layers_to_drop(const Scheme& scheme, u64 leaves, u64 opened) {
   if (scheme.format == Format::openzeppelin || scheme.leaf_order == LeafOrder::by_digest) return 0;
@@ -45,12 +47,10 @@ void stream_list(const Input& input, const Scheme& scheme, const Reading& readin
     if (opened.contains(leaves++)) json::check_proof_size(opened.size(), 2 * (opened_bytes += leaf.size()));
     tree.add_leaf(leaf);
   };
-  // A pipe cannot be read again in bounded memory.
-  if (!input.size) {
-    read_list(Progress(input).input(), scheme, reading, {add});
-    return;
-  }
-  LookAhead list(input, scheme, reading);
+  // Rows with an address are never short, and the addresses that are compared take a stream's spare memory.
+  const bool has_addresses =
+      std::ranges::count(reading.table.types, io::AbiType::Kind::address, &io::AbiType::kind) > 0;
+  LookAhead list(input, scheme, reading, has_addresses ? 0 : pipe_reach_bytes);
   list.read({[&](ByteView leaf) {
     if (leaves > list.bytes_read() / least_usual_row_bytes + spare_leaves) list.check_leaves_after(leaves);
     add(leaf);

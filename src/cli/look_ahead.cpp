@@ -16,15 +16,16 @@ struct FaultAhead : std::runtime_error {
 }  // namespace
 
 std::optional<io::DumpedTree> LookAhead::read(const ListSink& sink) try {
-  Progress progress(text_.input().counted([this](u64 bytes) { bytes_read_ += bytes; }));
+  Progress progress(text_.first().counted([this](u64 bytes) { bytes_read_ += bytes; }));
   return read_list(progress.input(), scheme_, reading_, sink);
 } catch (const FaultAhead& fault) {
   refuse(fault.what());
 }
 
 void LookAhead::find_fault(u64 taken) try {
-  check_list_of_leaves(text_.input(), scheme_, reading_, taken);
-  is_known_valid_ = true;
+  has_looked_ = true;
+  check_list_of_leaves(text_.second(), scheme_, reading_, taken);
+} catch (const io::Replay::OutOfReach&) {  // NOLINT(bugprone-empty-catch): `read` will find any later fault
 } catch (const InvalidArgument& error) {
   throw FaultAhead(error.what());
 }

@@ -6,12 +6,12 @@
 
 namespace merklize::cli {
 
-/// Reads a list once for its leaves, and at most once more for its faults. It keeps all that a pipe has given.
+/// Reads a list once for its leaves, and at most once more for its faults. For that it keeps what a pipe has given.
 class LookAhead {
  public:
-  /// The scheme and the reading must outlive this.
-  LookAhead(const Input& input, const Scheme& scheme, const Reading& reading)
-      : text_(input), scheme_(scheme), reading_(reading) {}
+  /// The scheme and the reading must outlive this. It looks no further into a pipe than `reach` bytes.
+  LookAhead(const Input& input, const Scheme& scheme, const Reading& reading, u64 reach = ~u64{0})
+      : text_(input, reach), scheme_(scheme), reading_(reading) {}
 
   /// As `read_list`, with a progress bar.
   std::optional<io::DumpedTree> read(const ListSink& sink);
@@ -20,7 +20,7 @@ class LookAhead {
   [[nodiscard]] u64 bytes_read() const { return bytes_read_; }
   /// Makes `read` throw now what it would throw later for a fault of the text.
   void check_leaves_after(u64 taken) {
-    if (!is_known_valid_) find_fault(taken);
+    if (!has_looked_) find_fault(taken);
   }
 
  private:
@@ -30,7 +30,7 @@ class LookAhead {
   const Scheme& scheme_;
   const Reading& reading_;
   u64 bytes_read_ = 0;
-  bool is_known_valid_ = false;
+  bool has_looked_ = false;
 };
 
 }  // namespace merklize::cli

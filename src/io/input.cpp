@@ -117,13 +117,21 @@ u64 Reader::read(Span<u8> into) {
   return count;
 }
 
-Input Replay::input() {
+Input Replay::input(bool is_first) {
   if (source_.size) return source_;
-  return {[this](u64 offset, Span<u8> into) {
-    const u64 old = std::min<u64>(into.size(), kept_.size() - offset);
-    std::copy_n(kept_.begin() + static_cast<std::ptrdiff_t>(offset), old, into.begin());
+  return {[this, is_first](u64 offset, Span<u8> into) {
+    const bool is_kept = offset + into.size() <= most_kept_;
+    if (!is_kept && !is_first) throw OutOfReach();
+    const u64 start = std::min<u64>(offset, kept_.size());
+    const u64 old = std::min<u64>(into.size(), kept_.size() - start);
+    std::copy_n(kept_.begin() + static_cast<std::ptrdiff_t>(start), old, into.begin());
     const Span<u8> fresh = into.subspan(old, reader_.read(into.subspan(old)));
-    kept_.insert(kept_.end(), fresh.begin(), fresh.end());
+    if (is_kept) {
+      kept_.insert(kept_.end(), fresh.begin(), fresh.end());
+    } else {
+      kept_ = {};
+      most_kept_ = 0;
+    }
     return old + fresh.size();
   }};
 }

@@ -54,19 +54,26 @@ class Reader {
   bool has_ended_ = false;
 };
 
-/// Lets several readers on one thread each read an input from its start, by keeping what a pipe has given.
+/// Lets a second reader on one thread read an input from its start, by keeping what a pipe has given.
 class Replay {
  public:
-  explicit Replay(const Input& source) : source_(source), reader_(source) {}
+  /// What the second reader gets for reading past all that can be kept.
+  struct OutOfReach : std::exception {};
+
+  Replay(const Input& source, u64 most_kept) : source_(source), reader_(source), most_kept_(most_kept) {}
   Replay(const Replay&) = delete;
   Replay& operator=(const Replay&) = delete;
 
-  /// Valid while this is.
-  [[nodiscard]] Input input();
+  /// Both are valid while this is. Once the first has read past all that can be kept, nothing is.
+  [[nodiscard]] Input first() { return input(true); }
+  [[nodiscard]] Input second() { return input(false); }
 
  private:
+  Input input(bool is_first);
+
   Input source_;
   Reader reader_;
+  u64 most_kept_;
   std::deque<u8> kept_;
 };
 

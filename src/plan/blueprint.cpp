@@ -111,11 +111,13 @@ void make_room_for_dropped_layers(Blueprint& blueprint) {
   const u64 most = std::min(most_room_bytes / blueprint.trees, std::min(geometry.leaves, most_room_bytes) *
                                                                    blueprint.leaf_bytes / row_bytes_for_each_of_room);
   u64 bytes = 0;
-  for (unsigned& layer = blueprint.first_scratch_layer; layer > 0; --layer) {
+  unsigned layer = blueprint.first_stored_layer;
+  for (; layer > 0; --layer) {
     const u64 more = geometry.padded_nodes(layer - 1) * blueprint.digest_bytes;
     if (bytes + more > most) break;
     bytes += more;
   }
+  blueprint.first_scratch_layer = layer;
   blueprint.tree_scratch_bytes = detail::round_up(bytes, 16U);
 }
 

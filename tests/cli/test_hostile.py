@@ -80,6 +80,14 @@ class Hostile(CommandTest):
         self.assertEqual(done.stdout.decode()[:64], self.root(*words, input=rows))
         self.fails(2, "merklize: file: line 2500002, column 1: ", "root", *words, self.write("file", rows + b"256"))
 
+    def test_a_pipe_of_short_rows_loses_none_where_the_look_ahead_ends(self):
+        rows = b"a\n" * 2_000_000 + b"".join(b"%01023d\n" % number for number in range(140_000))
+        words = ["--device", "cpu", "--input", "lines"]
+        capped = limit(resource.RLIMIT_DATA, 256 * MIB)
+        piped = self.call("root", "--threads", 2, *words, input=rows, preexec_fn=capped)
+        self.assertEqual(piped.stdout.decode()[:64], self.root(*words, self.write("file", rows)))
+        self.fails(2, "line 2140001, ", "root", *words, input=rows + b"\xff")
+
     def test_the_look_ahead_checks_the_rows_on_either_side_of_where_it_begins(self):
         # It begins once 32 MiB are held, which here is within a few rows of the 1,025th.
         words = ["root", "--scheme", "plain", "--sort-leaves", "--types", ",".join(["uint8"] * 1024)]

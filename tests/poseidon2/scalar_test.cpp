@@ -143,6 +143,22 @@ TYPED_TEST(Poseidon2Set, QuotientsAreExactUpToTheirBounds) {
   }
 }
 
+struct NearTheTop {
+  static constexpr poseidon2::Parameters parameters{{2145983687, 16, 3, 20, poseidon2::Block::a},
+                                                    {5, 1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+                                                    1,
+                                                    arbitrary_constants()};
+};
+
+TEST(Poseidon2, APrimeTooLargeForQuotientsGetsIntegers) {
+  using H = hash::Poseidon2<NearTheTop>;
+  static_assert(!poseidon2::QuotientBounds<NearTheTop>::hold);
+  expect_dull_permutations<poseidon2::Integers<NearTheTop>>();
+  const std::vector<u32> words = awkward_words(16, H::modulus);
+  EXPECT_TRUE(node_of<H::OnFastDoubles>(words.data()) == node_of<H>(words.data()));
+  EXPECT_TRUE(node_of<decltype(H().unrolled_on_fast_doubles())>(words.data()) == node_of<H>(words.data()));
+}
+
 template <class H>
 class Poseidon2Hash : public testing::Test {};
 TYPED_TEST_SUITE(Poseidon2Hash, Poseidon2Hashes);

@@ -211,31 +211,34 @@ class Roles {
   template <class Reader>
   struct PiecesThenDigests : hash::SparingReader {
     Reader& read;
-    const Block<>* digests = nullptr;
+    const Scalar* digests = nullptr;
 
     MERKLIZE_INLINE void operator()(Block<>& block, u32 bytes) {
       if (digests == nullptr) return read(block, bytes);
-      block = *digests++;
+      MERKLIZE_UNROLL
+      for (Scalar& word : block.items) word = *digests++;
     }
   };
 
   /// The digests are hashed as one more piece, since one copy of the hash stays in a GPU's instruction cache.
   template <class Reader>
   [[nodiscard]] MERKLIZE_INLINE Digest<> leaf_in_few_pieces(u32 piece_bytes, Reader& read, u32 length) const {
-    alignas(16) Array<Digest<>, few_pieces + ceil_div(block_bytes, digest_bytes)> digests;
+    alignas(16) Array<Scalar, few_pieces * Digest<>::size + Block<>::size> digests;
     PiecesThenDigests<Reader> either{{}, read};
     MERKLIZE_KEEP_LOOP
-    for (u32 done = 0, bytes = smaller(length, piece_bytes);; ++done) {
+    for (u32 kept = 0, bytes = smaller(length, piece_bytes);;) {
       const Digest<> digest = leaf(either, bytes);
       if (either.digests != nullptr) return digest;
-      digests[done] = digest;
+      MERKLIZE_UNROLL
+      for (unsigned i = 0; i < digest.size; ++i) digests[kept + i] = digest[i];
+      kept += digest.size;
       length -= bytes;
       bytes = smaller(length, piece_bytes);
       if (length > 0) continue;
       MERKLIZE_UNROLL
-      for (unsigned i = 1; i <= digests.size - few_pieces; ++i) digests[done + i] = {};
-      either.digests = reinterpret_cast<const Block<>*>(&digests);
-      bytes = (done + 1) * digest_bytes;
+      for (unsigned i = 0; i < Block<>::size; ++i) digests[kept + i] = 0;
+      either.digests = &digests[0];
+      bytes = kept * sizeof(Scalar);
     }
   }
 

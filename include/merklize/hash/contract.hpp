@@ -6,7 +6,8 @@
 //   element_bytes                every row is a multiple of this
 //   cost                         the time of one node on a GPU, in BLAKE3 compressions
 //   leaf<Word>(read, length)     rows to a digest. `read(block, bytes)` gives the next bytes, and zeros after them.
-//                                Each read but the last is of a whole block.
+//                                Each read but the last is of a whole block. It reads all `length` bytes, in calls
+//                                that do not depend on what they give.
 //   node(left, right)            two digests to one
 //   finish(digest)               the last step of both
 //   is_canonical(bytes, size)    whether a verifier may accept these bytes as a digest or a row

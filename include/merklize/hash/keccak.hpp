@@ -132,8 +132,6 @@ struct Sponge : OrdinaryHash<Self, u64, RateBytes, 32> {  // NOLINT(bugprone-crt
   static constexpr unsigned element_bytes = 1;
   static constexpr unsigned cost = 8;
   static constexpr unsigned rate = RateBytes / 8;
-  /// Nothing carries from one bit to the next, so two threads can each take half of every word.
-  static constexpr bool is_bitwise = true;
 
   template <class Word>
   using State = Lanes<Word>;
@@ -162,6 +160,8 @@ struct KeccakSponge : keccak::Sponge<KeccakSponge<RateBytes, Domain, Extendable>
   static constexpr bool binds_length = true;
   static constexpr bool pads = true;
   static constexpr bool extendable = Extendable;
+  /// Nothing carries from one bit to the next, so two threads can each take half of every word.
+  static constexpr bool is_bitwise = true;
   using keccak::Sponge<KeccakSponge, RateBytes>::rate;
 
   template <class Word>
@@ -221,6 +221,7 @@ using Shake128 = KeccakSponge<168, 0x1f, true>;
 /// Plonky3's padding-free sponge, whose words replace lanes. It is not defined for an empty message.
 struct KeccakU64 : keccak::Sponge<KeccakU64, 136> {
   static constexpr bool binds_length = false;
+  static constexpr bool is_bitwise = true;
 
   template <class Word>
   MERKLIZE_INLINE void absorb(State<Word>& state, const Block<Word>& block) const {

@@ -31,8 +31,9 @@ class Poseidon2 {
   static constexpr unsigned rate = leaves.width - poseidon2::digest_elements;
 
   template <class Set, class Word>
-  using Arithmetic = std::conditional_t<UsesDoubles && std::is_same_v<Word, u32>, poseidon2::Quotients<Set>,
-                                        poseidon2::Integers<Set, Word>>;
+  using Arithmetic =
+      std::conditional_t<UsesDoubles && std::is_same_v<Word, u32> && poseidon2::QuotientBounds<Set>::hold,
+                         poseidon2::Quotients<Set>, poseidon2::Integers<Set, Word>>;
   template <class Set, class Word>
   using Sponge = poseidon2::Sponge<Arithmetic<Set, Word>, poseidon2::WholeState<Arithmetic<Set, Word>, Unrolled>>;
 
@@ -55,7 +56,8 @@ class Poseidon2 {
 
   /// That form for a kernel that only makes parents, whose instruction cache has room for the shortest rounds unrolled.
   [[nodiscard]] MERKLIZE_INLINE auto unrolled_on_fast_doubles() const {
-    return Poseidon2<LeafSet, NodeSet, Short, true, nodes.width == 16 && nodes.degree == 3>();
+    return Poseidon2<LeafSet, NodeSet, Short, true,
+                     nodes.width == 16 && nodes.degree == 3 && poseidon2::QuotientBounds<NodeSet>::hold>();
   }
 
 #ifdef __CUDACC__

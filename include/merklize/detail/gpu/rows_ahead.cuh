@@ -149,7 +149,8 @@ class RowsAhead {
 template <class H>
 inline constexpr unsigned least_resident_row_blocks = [] {
   if (HasOwnTeam<H>) return 1U;
-  if (sizeof(typename H::Scalar) == 8) return 4U;
+  if constexpr (requires { H::Type::resident_threads; }) return H::Type::resident_threads / tile_threads;
+  if (sizeof(typename H::Scalar) == 8 || H::block_bytes > 64) return 4U;
   return H::Type::cost == 1 ? most_resident_row_blocks : 6U;
 }();
 

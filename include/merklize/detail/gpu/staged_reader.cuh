@@ -43,7 +43,7 @@ __device__ __forceinline__ void await_warps_copies() {
 /// The tables of a layer's units, in shared memory.
 struct UnitTables {
   u32 addresses;
-  /// From an address to its stride, once the address's own place is halved.
+  /// Strides are half as long as addresses, so that of the address at `entry` lies at `entry / 2 + to_strides`.
   u32 to_strides;
   int common_stride;
 
@@ -135,6 +135,7 @@ class StagedReader : public hash::SparingReader {
 
   template <unsigned Unit>
   __device__ __forceinline__ void fetch() const {
+    // Tests for equality would be compiled as a jump table, which takes more instructions.
     if (way_ <= Copying::down_columns) {
       fetch_units<Unit, 16, false>();
     } else if (way_ <= Copying::along_rows) {

@@ -5,7 +5,7 @@
 // 2^-50 of itself, and is then rounded down. So it is never above the true quotient, and the remainder that it leaves
 // is at least 0 and below p + a * b / 2^48. While that remainder, with whatever is added to it, is below 2^32, the low
 // words of a, b and the estimate are enough to find it. Sums and estimates must be below 2^52, to be counts at all.
-// QuotientBounds asserts both for each use.
+// Both are asserted for each use, or worked out for each factor in `stays_a_count`.
 #pragma once
 
 #include <algorithm>
@@ -36,12 +36,16 @@ struct QuotientBounds {
   static constexpr double excess = 0x1p-48;
   static constexpr double total = p + count * excess;
 
+  // These two leave out the primes within about 2^22 of 2^31, which get integers on every card.
+  static constexpr bool products_fit = 2 * p + boxed * word * excess < word;
+  static constexpr bool steps_fit =
+      p + p * word * excess + total < word && p + max_growing_factor * grown * excess + total < word;
+  static constexpr bool hold = products_fit && steps_fit;
+
   static_assert(boxed * boxed / p < count, "the quotient of an S-box's first square must be a count");
   static_assert(p + boxed * boxed * excess < word, "that square's remainder must fit a word");
-  static_assert(2 * p + boxed * word * excess < word, "later products must fit a word, with a constant added");
   static_assert(p + p * (mixed + difference_bias) * excess < 2 * p, "a scaled value must be below 2 * p");
-  static_assert(p + p * word * excess + total < word, "a reducing step from a word must fit a word");
-  static_assert(p + max_growing_factor * grown * excess + total < word, "so must one from a grown element");
+  static_assert(mixed + offset_bias + p <= boxed, "an S-box must take element 0 straight from an external layer");
   static_assert(word + outline.partial_rounds * total <= mixed, "an element that only gathers totals must stay small");
   static_assert(max_negative_factor * word <= offset_bias, "an offset must make up for a negative factor");
 };
@@ -61,6 +65,8 @@ static __constant__ double stored_over_p = Arithmetic::multiplier(C).over_p;
 template <class SetType>
 class Quotients {
   using Bounds = QuotientBounds<SetType>;
+  static_assert(Bounds::products_fit, "an S-box's later products must fit a word, with a constant added");
+  static_assert(Bounds::steps_fit, "a reducing step must fit a word, from a word or from a grown element");
 
  public:
   using Set = SetType;

@@ -18,7 +18,7 @@ struct alignas(16) Schedule {
   static constexpr unsigned width = outline.width;
   static constexpr bool adds_in_box = Constants::adds_in_box;
 
-  /// For each full round, or with `adds_in_box` only for the first of each half.
+  /// For each full round, or with `adds_in_box` only for the first of each half, where the first half's serve teams.
   Array<Array<typename Constants::Offset, width>, adds_in_box ? 2 : full_rounds> before_box;
   /// The first round's constants, and then each next round's, taken back through the external layer.
   Array<u32, width> before_mix;
