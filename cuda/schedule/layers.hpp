@@ -1,7 +1,7 @@
 // Where a build puts each layer: among the nodes, in scratch for a while, or nowhere.
 #pragma once
 
-#include "merklize/plan.hpp"
+#include "merklize/detail/gpu/jobs.hpp"
 
 namespace merklize::gpu {
 

@@ -39,8 +39,11 @@ class DullPermutation {
   }
 
   MERKLIZE_INLINE static u32 word_of(u64 value) { return (value << 32) % p; }
-  /// For p = k * 2^n + 1 with n of 16 or more, (p - 1) / 2^16 is -1 / 2^16.
-  MERKLIZE_INLINE static u32 value_of(u64 word) { return word * (p >> 16) % p * (p >> 16) % p; }
+  MERKLIZE_INLINE static u32 value_of(u64 word) {
+    u64 value = word % p;
+    for (unsigned halvings = 0; halvings < 32; ++halvings) value = (value + value % 2 * p) / 2;
+    return value;
+  }
 
  private:
   static constexpr unsigned degree = poseidon2::outline_of<Set>.degree;
