@@ -156,9 +156,9 @@ TEST_P(CApi, MergesShards) {
     const auto [plan, sizes] = CPlan(own);
     const Buffer nodes = backend().poisoned(sizes.node_bytes);
     ASSERT_OK(merklize_build(plan.get(), own.sources.data(), describe(nodes), {}, place()));
-    const u64 first = 0;
-    if (range.first == 20) {
-      ASSERT_OK(merklize_prove(plan.get(), own.sources.data(), describe(nodes), &first, 1, 0, place(), &opening));
+    const u64 last = range.count - 1;
+    if (range.first + last == 20) {
+      ASSERT_OK(merklize_prove(plan.get(), own.sources.data(), describe(nodes), &last, 1, 0, place(), &opening));
     }
     shards.push_back(
         {range, tops.emplace_back(backend().get({nodes.data() + sizes.cap_offset, sizes.cap_bytes})).data(), opening});

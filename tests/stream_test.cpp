@@ -257,5 +257,20 @@ TEST(Shards, PartsGetAboutEqualShares) {
   }
 }
 
+TEST(Shards, APartGetsTheFewestThatHoldItsShare) {
+  using Counts = std::vector<std::vector<u64>>;
+  const auto counts = [](const Scheme& scheme, u64 leaves, unsigned parts) {
+    Counts each;
+    for (const auto& ranges : split(scheme, leaves, parts))
+      std::ranges::transform(ranges, std::back_inserter(each.emplace_back()), &LeafRange::count);
+    return each;
+  };
+  EXPECT_EQ(counts(Scheme::counted(), 1024, 2), Counts({{512}, {512}}));
+  EXPECT_EQ(counts(Scheme::counted(), 1000, 1), Counts({{1000}}));
+  EXPECT_EQ(counts(Scheme::counted(), 1000, 3), Counts({{256, 64, 32}, {32, 128, 128, 64}, {64, 232}}));
+  EXPECT_EQ(counts(Scheme::counted(), 2, 3), Counts({{1}, {1}, {}}));
+  EXPECT_EQ(counts(Scheme::plonky3(Hash::blake3, 2), 1024, 2), Counts({{256, 256}, {256, 256}}));
+}
+
 }  // namespace
 }  // namespace merklize::test

@@ -12,8 +12,20 @@
 namespace merklize {
 namespace {
 
-// With this many shards for each builder, none has over an eighth more than its share.
-constexpr u64 shards_per_part = 8;
+// With this many equal subtrees for each builder, none has over an eighth more than its share.
+constexpr u64 subtrees_per_part = 8;
+
+/// The fewest shards that hold the leaves from `first` up to `end`, since each costs a build and a wait.
+std::vector<LeafRange> largest_shards(u64 first, u64 end, const Geometry& geometry) {
+  std::vector<LeafRange> ranges;
+  while (first < end) {
+    const u64 most = u64{1} << std::min({static_cast<unsigned>(std::countr_zero(first)), geometry.top, 63U});
+    const u64 rest = end - first;
+    ranges.push_back({first, std::min(most, end == geometry.leaves ? rest : std::bit_floor(rest))});
+    first += ranges.back().count;
+  }
+  return ranges;
+}
 
 /// That the shard comes next, after `done` of the tree's leaves.
 void check_shard(const Shard& shard, u64 done, const Geometry& geometry) {
@@ -102,18 +114,17 @@ void check_shard_rules(const Shard& shard, const Scheme& scheme) {
 std::vector<std::vector<LeafRange>> split(const Scheme& scheme, u64 leaves, unsigned parts) {
   check_has_shards(scheme);
   if (parts == 0) refuse("a tree cannot be split into no parts");
-  const unsigned top = geometry_of_count(scheme, leaves).top;
+  const Geometry geometry = geometry_of_count(scheme, leaves);
   const u64 even_size =
-      std::bit_floor(std::max<u64>(leaves / parts / shards_per_part, preset(scheme.format).least_leaves()));
-  const u64 size = u64{1} << std::min(ceil_log2(even_size), top);
-  const u64 shards = detail::ceil_div(leaves, size);
+      std::bit_floor(std::max<u64>(leaves / parts / subtrees_per_part, preset(scheme.format).least_leaves()));
+  const u64 size = u64{1} << std::min(ceil_log2(even_size), geometry.top);
+  const u64 subtrees = detail::ceil_div(leaves, size);
 
   std::vector<std::vector<LeafRange>> ranges(parts);
-  u64 next = 0;
-  for (unsigned part = 0; part < parts; ++part) {
-    for (const u64 end = next + detail::ceil_div(shards - next, parts - part); next < end; ++next) {
-      ranges[part].push_back({next * size, std::min(size, leaves - next * size)});
-    }
+  for (u64 part = 0, next = 0; next < subtrees; ++part) {
+    const u64 end = next + detail::ceil_div(subtrees - next, parts - part);
+    ranges[part] = largest_shards(next * size, end == subtrees ? leaves : end * size, geometry);
+    next = end;
   }
   return ranges;
 }
