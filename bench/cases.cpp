@@ -196,8 +196,9 @@ void add_poseidon2(Cases& cases) {
   for (const Hash hash : {Hash::poseidon2_sp1, Hash::poseidon2_babybear, Hash::poseidon2_risc0}) {
     cases.insert(cases.end(),
                  {digests(hash, 16), digests(hash, 20), digests(hash, 24), columns(hash, 24, 32),
-                  columns(hash, 22, 256), columns(hash, 21, 400), columns(hash, 20, 1024), columns(hash, 16, 256),
-                  columns(hash, 12, 4000), on_integers(digests(hash, 24)), on_integers(columns(hash, 22, 256))});
+                  columns(hash, 22, 256), through(Interface::tree, columns(hash, 22, 256)), columns(hash, 21, 400),
+                  columns(hash, 20, 1024), columns(hash, 16, 256), columns(hash, 12, 4000),
+                  on_integers(digests(hash, 24)), on_integers(columns(hash, 22, 256))});
   }
   for (const Hash hash : {Hash::poseidon2_babybear_24, Hash::poseidon2_koalabear, Hash::poseidon2_koalabear_24})
     cases.insert(cases.end(), {digests(hash, 24), columns(hash, 22, 256)});
@@ -206,8 +207,7 @@ void add_poseidon2(Cases& cases) {
       cases.end(),
       {rows(hash, 22, 256),
        make_case(scheme_for(hash), "layout/interleaved-columns/2^22", {columns_of(two_to(22), 256).interleaved(16)}),
-       zkvm_chips(hash), in_batches(columns(hash, 20, 1024), 8), through(Interface::tree, columns(hash, 22, 256)),
-       through(Interface::c, columns(hash, 16, 256))});
+       zkvm_chips(hash), in_batches(columns(hash, 20, 1024), 8), through(Interface::c, columns(hash, 16, 256))});
 }
 
 }  // namespace

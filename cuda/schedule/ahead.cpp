@@ -42,11 +42,11 @@ Rereading rereading_of(const AheadLayer& rows, Span<const detail::Segment> segme
 }
 
 /// The kernels for a plain matrix spend instructions on each word that they cannot load 16 bytes at a time, which only
-/// the quickest hashes feel.
+/// the quickest hashes feel. Columns of several chunks lose more in a tall matrix than they gain in a short one.
 bool beats_plain_kernels(const AheadLayer& rows, const HashInfo& hash) {
-  const bool has_columns = rows.copying == detail::Copying::down_columns;
-  return hash.cost == 1 && rows.unit < 16 &&
-         rows.bytes >= (has_columns ? tuning.staged_column_bytes : tuning.staged_row_bytes);
+  if (hash.cost != 1 || rows.unit >= 16) return false;
+  if (rows.copying != detail::Copying::down_columns) return rows.bytes >= tuning.staged_row_bytes;
+  return rows.bytes >= tuning.staged_column_bytes && (hash.chunk_bytes == 0 || rows.bytes <= hash.chunk_bytes);
 }
 
 /// One layer whose rows could be hashed ahead.

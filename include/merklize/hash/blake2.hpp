@@ -41,17 +41,22 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
     return FixedOutput<Array<Word, Blake2::digest_words>>{slice<0, Blake2::digest_words>(state.chain)};
   }
 
-  /// It takes a single copy of the compression, since two outgrow a GPU's instruction cache.
+  /// BLAKE2s takes a single copy of the compression, so that a kernel's leaves and parents fit in the instruction cache
+  /// together. BLAKE2b gains more from a last block of its own, whose unused words of output are not worked out.
   template <class Word, class Reader>
   [[nodiscard]] MERKLIZE_INLINE auto unrolled_leaf(Reader& read, u32 length) const {
-    State<Word> state = start<Word>();
-    MERKLIZE_KEEP_LOOP
-    for (;; length -= Blake2::block_bytes) {
-      Array<Word, 16> block;
-      const u32 bytes = smaller(length, Blake2::block_bytes);
-      read(block, bytes);
-      compress(state, block, bytes, Word(0), length == bytes);
-      if (length == bytes) return slice<0, Blake2::digest_words>(state.chain);
+    if constexpr (sizeof(Scalar) == 8) {
+      return this->template looped_leaf<Word>(read, length);
+    } else {
+      State<Word> state = start<Word>();
+      MERKLIZE_KEEP_LOOP
+      for (;; length -= Blake2::block_bytes) {
+        Array<Word, 16> block;
+        const u32 bytes = smaller(length, Blake2::block_bytes);
+        read(block, bytes);
+        compress(state, block, bytes, Word(0), length == bytes);
+        if (length == bytes) return slice<0, Blake2::digest_words>(state.chain);
+      }
     }
   }
 
