@@ -34,7 +34,7 @@ Rereading rereading_of(const AheadLayer& rows, Span<const detail::Segment> segme
   for (const detail::Segment& segment : segments) {
     const u32 reads = segment.is_bit_reversed ? 1 : std::min(1U << segment.log_runs, cache_line_bytes / rows.unit);
     if (reads == 1 || reads * hash.block_bytes <= tuning.bytes_for_each_cost * hash.cost) continue;
-    const u64 lines = ceil_div<u64>(u64{rows.unit} << segment.log_runs, cache_line_bytes);
+    const u64 lines = std::max<u64>((u64{rows.unit} << segment.log_runs) / cache_line_bytes, 1);
     found = {std::max(found.waiting_bytes, (is_shared ? rows.bytes : segment.leaf_bytes()) / lines),
              reads * rows.unit <= 16 ? tuning.cheaply_waiting_bytes : tuning.waiting_bytes};
   }

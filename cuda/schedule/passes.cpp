@@ -84,7 +84,7 @@ Pass choose_pass(const Layers& layers, const Feed& feed, unsigned first, u64 has
                       : wide_tiling(blueprint, feed, first, reads_rows(0), target);
   if (to_placed > tiling.steps)
     tiling = {needs_cache(feed) ? tuning.cached_dropping_width : tuning.dropping_width, to_placed};
-  const u64 width = std::min<u64>(std::max(tiling.width, 1U << (to_placed - 1)), std::bit_ceil(steps[0].nodes));
+  const u64 width = std::min<u64>(std::max(tiling.width, (1U << to_placed) / 2), std::bit_ceil(steps[0].nodes));
 
   Pass pass{first, 1, static_cast<u32>(width)};
   for (; pass.steps < std::min<u64>(tiling.steps, steps.size()) && width >> pass.steps > 0; ++pass.steps) {

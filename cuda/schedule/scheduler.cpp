@@ -57,8 +57,8 @@ u64 Scheduler::hash_ahead(const Layers& layers, const Feed& feed) {
 LayerInput Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool are_hashed) {
   const Blueprint& blueprint = layers.blueprint;
   const bool are_long = !are_hashed && shares_long_leaves(layers, target_);
-  if (are_hashed || are_long || blueprint.has_given_leaves) {
-    const LayerMemory leaves = layers.output(0);
+  const LayerMemory leaves = layers.output(0);
+  if (leaves.start != nullptr && (are_hashed || are_long || blueprint.has_given_leaves)) {
     const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, leaves.start, blueprint.digest_bytes,
                               static_cast<u64>(leaves.tree_stride)};
     if (blueprint.geometry.is_padded(0))

@@ -7,11 +7,12 @@
 namespace merklize::detail {
 
 /// How the threads of a warp share the copying of their 32 rows, so that neighbours copy what lies together.
-enum class Copying : u32 {
-  down_columns = 1,  ///< 16 bytes each, which are one unit of several rows
-  along_rows,        ///< a unit each, of one row or a few
-  own_rows,          ///< each its own row
-  carefully,         ///< the same in a loop, for a warp with fewer rows
+enum class Copying : u32 {  // NOLINT(performance-enum-size): kernels keep it in a register, and a byte would need masks
+  undecided,
+  down_columns,  ///< 16 bytes each, which are one unit of several rows
+  along_rows,    ///< a unit each, of one row or a few
+  own_rows,      ///< each its own row
+  carefully,     ///< the same in a loop, for a warp with fewer rows
 };
 
 /// For a unit of 4, 8 or 16 bytes.

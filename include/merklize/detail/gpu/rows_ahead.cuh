@@ -169,7 +169,8 @@ __global__ void __launch_bounds__(tile_threads, least_resident_row_blocks<H>)
     const AheadLayer& layer = job.layers[number];
     RowsAhead<H, InPieces>(hash, job.rule, layer, tree, task - first_task, layer.end_task - first_task)
         .hash(segments, tree);
-    if ((task += gridDim.x) >= job.tasks) return;
+    task += gridDim.x;
+    if (task >= job.tasks) return;
     __syncthreads();
   }
 }

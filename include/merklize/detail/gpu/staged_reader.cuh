@@ -152,7 +152,7 @@ class StagedReader : public hash::SparingReader {
   template <unsigned Unit, unsigned Bytes, bool Cached>
   __device__ __forceinline__ void fetch_units() const {
     constexpr unsigned step = Bytes / Unit;
-    constexpr unsigned copies = ceil_div(units<Unit>, step);
+    constexpr auto copies = ceil_div(units<Unit>, step);
     // Addresses come in batches, since a load from shared memory between two copies costs three more instructions.
     constexpr unsigned batch = 8;
     MERKLIZE_UNROLL

@@ -16,10 +16,12 @@ class LineReader : public hash::DivergentReader {
     words_left_ = static_cast<int>((bytes - head_bytes) / 4);
     shift_ = 32 - 8 * (tag_bytes + head_bytes);
     const u8* tail = line + (bytes - tail_bytes);
+    const int heads = static_cast<int>(head_bytes);
+    const int tails = static_cast<int>(tail_bytes);
     MERKLIZE_UNROLL
     for (int i = 0; i < 3; ++i) {
-      if (i < static_cast<int>(head_bytes)) before_ |= u32{next_[-1 - i]} << (24 - 8 * i);
-      if (i < static_cast<int>(tail_bytes)) tail_ |= u32{tail[i]} << (8 * i);
+      if (i < heads) before_ |= u32{next_[-1 - i]} << (24 - 8 * i);
+      if (i < tails) tail_ |= u32{tail[i]} << (8 * i);
     }
   }
 
