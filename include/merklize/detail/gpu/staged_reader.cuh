@@ -29,7 +29,13 @@ __device__ __forceinline__ void start_copy(u32 to, u64 from) {
     asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], %2;" ::"r"(to), "l"(from), "n"(Bytes) : "memory");
   }
 #else
-  in_shared<Array<u32, Bytes / 4>>(to) = load_aligned<Bytes>(static_cast<const u8*>(__cvta_global_to_generic(from)));
+  // Written in C++, this copy keeps the optimiser of CUDA 12.6 from ever ending.
+  MERKLIZE_UNROLL
+  for (u32 at = 0; at < Bytes; at += 4) {
+    asm volatile("{ .reg .b32 word; ld.global.nc.u32 word, [%1]; st.shared.u32 [%0], word; }" ::"r"(to + at),
+                 "l"(from + at)
+                 : "memory");
+  }
 #endif
 }
 
