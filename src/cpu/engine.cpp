@@ -22,7 +22,7 @@ class CpuEngine final : public detail::Engine {
     const bool is_in_place = last_nodes.size() == plan.node_bytes();
     const Span<u8> nodes = is_in_place ? last_nodes : nodes_.take(plan.node_bytes());
     follow(blueprint_of(plan), Feed(blueprint_of(plan), sources), nodes.data(),
-           scratch_.take(blueprint_of(plan).shared_prefixes.empty() ? 0 : plan.scratch_bytes()).data(), options_);
+           scratch_.take(blueprint_of(plan).requires_scratch() ? plan.scratch_bytes() : 0).data(), options_);
     if (!is_in_place) std::ranges::copy(nodes.last(last_nodes.size()), last_nodes.begin());
     Bytes paths(positions.size() * plan.path_bytes());
     if (!positions.empty()) open(plan, sources, nodes, {positions}, {.paths = paths}, options_);

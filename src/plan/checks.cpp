@@ -77,7 +77,7 @@ void check_build_sources(const Plan& plan, const Sources& sources) {
 void check_build(const Plan& plan, const Sources& sources, ConstBuffer nodes, ConstBuffer scratch) {
   check_build_sources(plan, sources);
   check_buffer("the nodes", nodes, 1, plan.node_bytes());
-  if (scratch.size() > 0 || !blueprint_of(plan).shared_prefixes.empty())
+  if (scratch.size() > 0 || blueprint_of(plan).requires_scratch())
     check_buffer("the scratch", scratch, 1, plan.scratch_bytes());
 }
 

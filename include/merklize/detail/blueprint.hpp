@@ -62,6 +62,9 @@ struct Blueprint {
   std::vector<SharedPrefix> shared_prefixes = {};
   /// The size of a prefix's state for one row.
   u32 saved_bytes = 0;
+
+  /// Any other scratch only makes a build faster.
+  [[nodiscard]] bool requires_scratch() const { return !shared_prefixes.empty(); }
 };
 
 }  // namespace merklize::detail
