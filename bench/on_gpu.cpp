@@ -1,5 +1,6 @@
 #include <map>
 #include <memory>
+#include <thread>
 
 #include "cases.hpp"
 #include "gpu_calls.hpp"
@@ -41,19 +42,27 @@ class Ceiling {
   std::map<std::tuple<Hash, bool, bool>, double> known_;
 };
 
+/// After about 50 ms of the quickest hashes a card slows by 5%, which would fall on whatever was timed next.
+void let_card_recover(const Case& task, double floor_ms) {
+  if (task.scheme.hash.info().cost == 1 && floor_ms > 0.1) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+}
+
 /// The baseline of another call is `build_async`, and the baseline of that is a launch for each layer.
 Result time_case(const Case& task, Ceiling& ceiling, bool with_baseline) {
   const double floor_ms = ceiling.floor_ms(task);
   OnGpu on_gpu(task, expected_roots(task));
+  let_card_recover(task, floor_ms);
   const double plain_ms = on_gpu.time_build(Interface::plan, false);
   if (task.queries > 0) return {task.name, on_gpu.time_opening()};
   Result result{.name = task.name, .ms = plain_ms};
   const Format format = task.scheme.format;
   if (task.interface != Interface::plan || task.batches > 0) {
+    let_card_recover(task, floor_ms);
     result.ms = on_gpu.time_build(task.interface, task.batches > 0);
     result.baseline_ms = plain_ms;
   } else if (with_baseline && task.sources.size() == 1 && !task.options.top_layer && format != Format::rfc6962 &&
              format != Format::winterfell) {
+    let_card_recover(task, floor_ms);
     result.baseline_ms = on_gpu.time_layer_by_layer();
   }
   const Work work = work_of(task);
