@@ -69,11 +69,11 @@ struct AsWritten {
   }
 };
 
-/// For a kernel that only makes parents, whose warps seldom wait.
+/// For a kernel whose warps seldom wait.
 struct ForBusyWarps {
   template <class H>
   MERKLIZE_INLINE static decltype(auto) of(const H& hash) {
-    if constexpr (OrdinaryNode<H> && requires { hash.for_busy_warps(); }) {
+    if constexpr (OrdinaryLeaf<H> && OrdinaryNode<H> && requires { hash.for_busy_warps(); }) {
       return hash.for_busy_warps();
     } else {
       return AsWritten::of(hash);

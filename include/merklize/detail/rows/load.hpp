@@ -174,10 +174,8 @@ MERKLIZE_INLINE void load_unaligned(Array<u32, Size>& words, u32 first, u32 end,
   Array<u32, Size + 1> aligned;
   MERKLIZE_UNROLL
   for (unsigned i = 0; i <= Size; ++i) {
-    // The tail goes into the body's words too, which are then loaded over it, so that a word takes a single test.
-    const bool reaches_tail = i == 0 || 4 * (i - 1) < tail;
-    aligned[i] = 4 * i >= low ? (reaches_tail ? tail_word : 0) : i == low / 4 ? head_word : 0;
-    if (4 * i >= low && 4 * i < tail) aligned[i] = load_aligned<4>(from + (i64{4} * i - low))[0];
+    aligned[i] = 4 * i == tail ? tail_word : i == low / 4 ? head_word : 0;
+    if (4 * i >= body && 4 * i < tail) aligned[i] = load_aligned<4>(from + (i64{4} * i - low))[0];
   }
   MERKLIZE_UNROLL
   for (unsigned i = 0; i < Size; ++i) words[i] |= funnel(aligned[i], aligned[i + 1], 8 * skew);
