@@ -1,6 +1,6 @@
 #include "plan/batches.hpp"
 
-#include <set>
+#include <bit>
 #include <utility>
 
 #include "plan/blueprint.hpp"
@@ -17,6 +17,10 @@ Span<const unsigned> leaf_matrices(const Plan& plan) {
   return {blueprint.hashing_order.data(), blueprint.steps[0].matrices};
 }
 
+unsigned lift_of(const Plan& plan, unsigned matrix) {
+  return ceil_log2(plan.leaves()) - ceil_log2(plan.shape()[matrix].rows);
+}
+
 /// Each height has a region of the states: a saved state for each row, and then a block for each row's rest.
 class StateLayout {
  public:
@@ -25,7 +29,7 @@ class StateLayout {
         leaves_(plan.leaves()),
         saved_stride_(state_stride(plan.scheme().hash, blueprint_of(plan).leaf_bytes)),
         rest_stride_(detail::round_up(plan.scheme().hash.info().block_bytes, 16U)) {
-    for (const unsigned matrix : leaf_matrices(plan)) heights_.insert(plan.shape()[matrix].rows);
+    for (const unsigned matrix : leaf_matrices(plan)) lifts_ |= u64{1} << lift_of(plan, matrix);
   }
 
   [[nodiscard]] u64 bytes() const { return offset(any_length); }
@@ -47,7 +51,10 @@ class StateLayout {
 
   [[nodiscard]] u64 offset(u64 height) const {
     u64 rows_before = 0;
-    for (const u64 rows : heights_) rows_before += rows < height ? rows : 0;
+    for (u64 left = lifts_; left != 0; left &= left - 1) {
+      const u64 count = rows(std::countr_zero(left));
+      rows_before += count < height ? count : 0;
+    }
     return rows_before * (saved_stride_ + rest_stride_);
   }
 
@@ -55,7 +62,8 @@ class StateLayout {
   u64 leaves_;
   u32 saved_stride_;
   u32 rest_stride_;
-  std::set<u64> heights_;
+  /// A bit for each height.
+  u64 lifts_ = 0;
 };
 
 /// What the last batch left of each row: whole words, and then any bytes.
@@ -125,7 +133,7 @@ u64 ColumnBatches::state_bytes() const { return StateLayout(plan_).bytes(); }
 detail::BatchStep::BatchStep(const ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes,
                              bool is_on_gpu)
     : done_bytes_(batches.done_bytes_ + check_batch(batches.plan_, batches.done_bytes_, batch)),
-      lift_(ceil_log2(batches.plan_.leaves()) - ceil_log2(batches.plan_.shape()[batch.matrix].rows)),
+      lift_(lift_of(batches.plan_, batch.matrix)),
       states_(states.data()),
       is_on_gpu_(is_on_gpu) {
   const Plan& plan = batches.plan_;
