@@ -5,7 +5,8 @@ merklize_add_program(merklize-tests
   batches_test.cpp c_api_digests_test.cpp c_api_lengths_test.cpp c_api_stream_test.cpp c_api_test.cpp cpu_test.cpp
   field_test.cpp hash_test.cpp misuse_test.cpp own_hash_test.cpp pitfall_test.cpp recipes_test.cpp schedule_test.cpp
   stream_test.cpp tree_test.cpp verify_test.cpp
-  support/allocations.cpp support/backend.cpp support/emulator.cpp support/emulator_ahead.cpp support/oracle.cpp support/sample.cpp)
+  support/allocations.cpp support/backend.cpp support/emulator.cpp support/emulator_ahead.cpp
+  support/emulator_folded.cpp support/folded_sample.cpp support/oracle.cpp support/sample.cpp)
 target_include_directories(merklize-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(merklize-tests PRIVATE merklize::c merklize::cpu merklize::own_hashes merklize_schedule
                                              GTest::gtest_main OpenSSL::Crypto nlohmann_json::nlohmann_json)

@@ -1,9 +1,11 @@
 // The GPU builder among other threads, streams and contexts.
 #include <cuda.h>
 
+#include <cstring>
 #include <future>
 #include <thread>
 
+#include "merklize/cpu.hpp"
 #include "merklize/stream.hpp"
 #include "support/busy_stream.hpp"
 #include "support/cuda.hpp"
@@ -184,6 +186,53 @@ TEST_F(ConcurrentGpu, AfterLoadingItsKernelsAFirstBuildWaitsForNoOtherStream) {
                     {at(8192), at(12288), {reinterpret_cast<u32*>(at(16384).data()), 1}}, stream.get());
     EXPECT_EQ(cudaStreamQuery(other.get()), cudaErrorNotReady);
   });
+}
+
+/// The caller's kernel writes the cells and their table of columns after ours have begun.
+TEST_F(ContextGpu, KernelsAwaitACallersKernelThatAdmitsThemEarly) {
+  constexpr u64 rows = 1 << 18;
+  constexpr u64 columns = 4;
+  struct Input {
+    std::array<const u32*, columns> table;
+    std::array<u32, rows * columns> cells;
+  };
+  const Buffer device = backend().poisoned(sizeof(Input));
+  Bytes host = Random(3).bytes(sizeof(Input));
+  const auto point_into = [&](const u8* memory) {
+    for (u64 column = 0; column < columns; ++column) {
+      const u8* start = memory + offsetof(Input, cells) + column * rows * sizeof(u32);
+      std::memcpy(&host[column * sizeof start], static_cast<const void*>(&start), sizeof start);
+    }
+  };
+  point_into(device.data());
+  const Buffer late = backend().put(host);
+  point_into(host.data());
+  const auto views = [](const u8* memory) {
+    const auto* cells = reinterpret_cast<const u32*>(memory + offsetof(Input, cells));
+    return std::vector{Matrix::row_major(cells, rows, columns), Matrix::column_major(cells, rows, columns),
+                       Matrix::column_major(cells, rows, columns).rows_per_leaf(4), Matrix::row_major(cells, 64, 8),
+                       Matrix::column_table(Span(reinterpret_cast<const u32* const*>(memory), columns), rows)};
+  };
+
+  const OwnStream stream;
+  gpu::load_kernels(Hash::blake3);
+  ok(cudaDeviceSynchronize());
+  for (unsigned round = 0; round < 2 * views(host.data()).size(); ++round) {
+    const Matrix matrix = views(device.data())[round / 2];
+    const cpu::Tree expected(Scheme::plonky3(), views(host.data())[round / 2]);
+    ColumnBatches batches(expected.plan());
+    const gpu::DeviceBuffer nodes(expected.plan().node_bytes(), stream.get());
+    const gpu::DeviceBuffer states(batches.state_bytes(), stream.get());
+    ok(cudaMemsetAsync(device.data(), 0, device.size(), stream.get()));
+    copy_late(stream.get(), device.data(), late.data(), late.size());
+    if (round % 2 == 0) {
+      gpu::build_async(expected.plan(), matrix, nodes, {}, stream.get());
+    } else {
+      gpu::absorb_async(batches, {matrix}, states, nodes, stream.get());
+      gpu::build_async(batches, {}, nodes, stream.get());
+    }
+    EXPECT_TRUE(std::ranges::equal(gpu::download(nodes, stream.get()), expected.nodes())) << round;
+  }
 }
 
 }  // namespace

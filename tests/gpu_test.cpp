@@ -194,6 +194,16 @@ TEST_F(Gpu, EveryWayOfStagingRows) {
   }
 }
 
+TEST_F(Gpu, FoldedLeaves) {
+  for (int round = 0; round < 24; ++round) {
+    const Sample sample = folded_sample(random_, u64{256} * gpu::cards().at(0).multiprocessors);
+    SCOPED_TRACE(sample.describe());
+    std::string why_not;
+    const std::unique_ptr<Backend> host = make_backend("portable", why_not);
+    EXPECT_TRUE(backend().get(Built(backend(), sample).nodes) == host->get(Built(*host, sample).nodes));
+  }
+}
+
 TEST_F(Gpu, ManyRaggedRowsOfEveryLengthAndAlignment) {
   std::vector<u64> offsets = {1};
   while (offsets.size() <= 420'001) offsets.push_back(offsets.back() + random_.below(random_.one_in(500) ? 3000 : 150));

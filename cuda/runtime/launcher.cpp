@@ -43,7 +43,8 @@ Launcher::Launcher(const HashFunction& function, cudaStream_t stream)
     : device_(current_device()),
       table_(table_for(function, device_)),
       stream_(stream),
-      multiprocessors_(static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount, device_))) {
+      target_{static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount, device_)), table_.traits,
+              static_cast<u32>(device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device_))} {
   table_.make_argument(function, hash_);
 }
 
@@ -61,17 +62,16 @@ void Launcher::launch(const void* kernel, const Grid& grid, std::array<const voi
           "reserving shared memory");
   std::array<cudaLaunchAttribute, 2> attributes{};
   unsigned used = 0;
-  // Programmatic dependent launch hides the gap between our own kernels. The first follows the caller's work as usual.
-  if (has_launched_ && awaits_earlier_kernels(kernel, device_)) {
+  // Programmatic dependent launch hides the gap after the kernel before, whether that is ours or the caller's.
+  if (awaits_earlier_kernels(kernel, device_)) {
     attributes[used].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[used++].val.programmaticStreamSerializationAllowed = 1;
   }
   if (grid.resident > 0) {
-    const auto all = static_cast<u32>(device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device_));
     const auto reserved = static_cast<u32>(device_attribute(cudaDevAttrReservedSharedMemoryPerBlock, device_));
     attributes[used].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
     attributes[used++].val.sharedMemCarveout =
-        std::min(detail::ceil_div(100 * grid.resident * (grid.shared_bytes + reserved), all), 100U);
+        std::min(detail::ceil_div(100 * grid.resident * (grid.shared_bytes + reserved), target_.shared_bytes), 100U);
   }
 
   const u64 planes = detail::ceil_div(grid.trees, max_grid_rows);
@@ -85,7 +85,6 @@ void Launcher::launch(const void* kernel, const Grid& grid, std::array<const voi
   config.numAttrs = used;
   // The runtime only reads the arguments.
   check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments.data())), "launching a kernel");
-  has_launched_ = true;
 }
 
 void Launcher::clear(u8* first, u64 bytes, u64 count, u64 stride) {

@@ -11,7 +11,7 @@ class Launcher final : public Launches {
  public:
   Launcher(const HashFunction& function, cudaStream_t stream);
 
-  Scheduler scheduler() { return {*this, {multiprocessors_, table_.traits}}; }
+  Scheduler scheduler() { return {*this, target_}; }
 
   /// Throws if the hash has no such kernel.
   void launch(detail::Kernel kernel, const Grid& grid, const void* job, const void* rows) override;
@@ -28,8 +28,7 @@ class Launcher final : public Launches {
   const detail::KernelTable& table_;
   detail::HashArgument hash_;
   cudaStream_t stream_;
-  unsigned multiprocessors_;
-  bool has_launched_ = false;
+  Target target_;
 };
 
 }  // namespace merklize::gpu

@@ -129,13 +129,11 @@ class Candidate {
   bool suit_tiles_;
 };
 
-std::vector<Candidate> find_candidates(const Layers& layers, const Feed& feed, const Target& target) {
+std::vector<Candidate> find_candidates(const Layers& layers, const Feed& feed, u64 offered, const Target& target) {
   const Blueprint& blueprint = layers.blueprint;
   std::vector<Candidate> found;
-  for (unsigned layer = layers.first_placed();
-       layer < blueprint.steps.size() && found.size() < detail::max_layers_ahead; ++layer) {
-    // A pass finds all its trees at one stride, so it cannot take digests from their scratch and write to their nodes.
-    if (feed.message(layer).segments == 0 || (layer > 0 && !layers.is_stored(layer) && blueprint.trees > 1)) continue;
+  for (; offered != 0 && found.size() < detail::max_layers_ahead; offered &= offered - 1) {
+    const auto layer = static_cast<unsigned>(std::countr_zero(offered));
     const std::optional<AheadLayer> rows = describe_rows(feed, layer, blueprint.hash.info().block_bytes);
     if (!rows || rows->bytes / rows->unit > max_shared_bytes / sizeof(u64)) continue;
     // A block for each long leaf reads along it, which suits all but columns.
@@ -150,11 +148,10 @@ std::vector<Candidate> find_candidates(const Layers& layers, const Feed& feed, c
 
 }  // namespace
 
-std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, const Target& target) {
+std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, u64 offered, const Target& target) {
   const Blueprint& blueprint = layers.blueprint;
-  if (!blueprint.shared_prefixes.empty()) return std::nullopt;
   const HashInfo& hash = blueprint.hash.info();
-  std::vector<Candidate> chosen = find_candidates(layers, feed, target);
+  std::vector<Candidate> chosen = find_candidates(layers, feed, offered, target);
   const u64 threads = chosen.size() == 1 ? tuning.chunk_threads : tuning.chunk_threads_among_layers;
   const bool has_whole_leaves = feed.leaf_rule().kind == detail::LeafRule::Kind::whole;
   for (auto next = chosen.begin(); next != chosen.end();)

@@ -17,7 +17,7 @@ struct AheadLaunch {
   u64 layers;
 };
 
-/// Nothing if the tiles do as well alone.
-std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, const Target& target);
+/// `offered` has a bit for each layer that it may take. It gives nothing if the tiles do as well alone.
+std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, u64 offered, const Target& target);
 
 }  // namespace merklize::gpu

@@ -22,6 +22,8 @@ struct Grid {
 struct Target {
   unsigned multiprocessors;
   detail::KernelTraits kernels;
+  /// Of each multiprocessor.
+  u32 shared_bytes = max_shared_bytes;
 };
 
 class Launches {

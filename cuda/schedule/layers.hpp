@@ -17,7 +17,7 @@ using LayerInput = BasicLayerMemory<const u8>;
 struct Layers {
   const detail::Blueprint& blueprint;
   u8* nodes = nullptr;
-  /// It may be null, unless the blueprint has shared prefixes.
+  /// It may be null, unless the blueprint requires it.
   u8* scratch = nullptr;
 
   /// The lowest layer that has a place.
@@ -26,6 +26,13 @@ struct Layers {
   }
 
   [[nodiscard]] bool is_stored(unsigned layer) const { return blueprint.steps[layer].output.has_value(); }
+
+  /// Whether the digests of a layer's rows can wait in its place. A pass finds all its trees at one stride, so it
+  /// cannot take them from their scratch and write to their nodes.
+  [[nodiscard]] bool can_hash_ahead(unsigned layer) const {
+    return layer >= first_placed() && blueprint.shared_prefixes.empty() &&
+           (layer == 0 || is_stored(layer) || blueprint.trees == 1);
+  }
 
   /// Null for a layer with no place.
   [[nodiscard]] LayerMemory output(unsigned layer) const {

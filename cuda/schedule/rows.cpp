@@ -66,6 +66,7 @@ detail::AnyRows any_rows(const Feed& feed, unsigned first, unsigned layers, u32 
     if ((hashed_ahead >> step & 1) == 0) rows.messages[step] = feed.message(first + step);
   }
   std::ranges::copy(feed.segments(), &rows.segments[0]);
+  rows.has_column_tables = std::ranges::count(feed.segments(), Layout::column_table, &Segment::layout) > 0;
   return rows;
 }
 

@@ -5,6 +5,7 @@
 
 #include "plan/blueprint.hpp"
 #include "schedule/ahead.hpp"
+#include "schedule/folded.hpp"
 #include "schedule/rows.hpp"
 
 namespace merklize::gpu {
@@ -45,20 +46,30 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
 }
 
 u64 Scheduler::hash_ahead(const Layers& layers, const Feed& feed) {
-  const std::optional<AheadLaunch> ahead = plan_ahead(layers, feed, target_);
-  if (!ahead) return 0;
-  detail::Segments segments;
-  std::ranges::copy(feed.segments(), &segments[0]);
-  const Kernel kernel = feed.leaf_rule().has_pieces() ? Kernel::pieces_ahead : Kernel::rows_ahead;
-  launches_.launch(kernel, ahead->grid, &ahead->job, &segments);
-  return ahead->layers;
+  const auto launch = [&](Kernel kernel, const auto& planned) {
+    detail::Segments segments;
+    std::ranges::copy(feed.segments(), &segments[0]);
+    launches_.launch(kernel, planned.grid, &planned.job, &segments);
+  };
+  u64 folded = 0;
+  u64 others = 0;
+  for (unsigned layer = 0; layer < layers.blueprint.steps.size(); ++layer) {
+    if (feed.message(layer).segments == 0 || !layers.can_hash_ahead(layer)) continue;
+    const std::optional<FoldedLaunch> alone = plan_folded(layers, feed, layer, target_);
+    if (alone) launch(Kernel::folded_leaves, *alone);
+    (alone ? folded : others) |= u64{1} << layer;
+  }
+  const std::optional<AheadLaunch> ahead = others == 0 ? std::nullopt : plan_ahead(layers, feed, others, target_);
+  if (!ahead) return folded;
+  launch(feed.leaf_rule().has_pieces() ? Kernel::pieces_ahead : Kernel::rows_ahead, *ahead);
+  return folded | ahead->layers;
 }
 
 LayerInput Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool are_hashed) {
   const Blueprint& blueprint = layers.blueprint;
   const bool are_long = !are_hashed && shares_long_leaves(layers, target_);
   const LayerMemory leaves = layers.output(0);
-  if (leaves.start != nullptr && (are_hashed || are_long || blueprint.has_given_leaves)) {
+  if (are_hashed || are_long || blueprint.has_given_leaves) {
     const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, leaves.start, blueprint.digest_bytes,
                               static_cast<u64>(leaves.tree_stride)};
     if (blueprint.geometry.is_padded(0))

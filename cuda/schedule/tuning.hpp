@@ -76,6 +76,15 @@ struct Tuning {
   u32 shared_bytes_beside_cache = 128 << 10;
   u32 least_blocks_beside_cache = 4;
 
+  /// Folded leaves wait in shared memory from this share on, if it has room for so many warps of them. The cache does
+  /// as well with fewer rows to a leaf, and with strips that are longer than its line.
+  u64 least_folded_leaves = 256;
+  u32 least_folded_warps = 4;
+  unsigned least_folded_rows = 4;
+  u32 most_strip_bytes = 128;
+  /// A warp spreads the cost of its table over this much for each thread.
+  u64 folded_task_cost = 4;
+
   /// With a smaller share of long leaves, a thread each leaves the card idle.
   u64 few_long_leaves = 248;
   /// With this share of them in columns, they are better hashed ahead.

@@ -67,14 +67,14 @@ TileLaunch describe_pass(const Layers& layers, const Pass& pass, const LayerInpu
 detail::SummitJob describe_summit(const Layers& layers, const Pass& pass, const LayerInput& input) {
   const Blueprint& blueprint = layers.blueprint;
   return {.input = input.start,
-          .input_tree_stride = input.tree_stride,
           .output = layers.output(pass.first).start,
-          .tree_stride = blueprint.tree_bytes,
-          .trees = static_cast<u32>(blueprint.trees),
           .children = static_cast<u32>(blueprint.steps[pass.first].children),
           .width = pass.width,
           .steps = pass.steps,
-          .pads = blueprint.geometry.odd_node == OddNode::padded};
+          .pads = blueprint.geometry.odd_node == OddNode::padded,
+          .trees = static_cast<u32>(blueprint.trees),
+          .input_tree_stride = input.tree_stride,
+          .tree_stride = blueprint.tree_bytes};
 }
 
 }  // namespace merklize::gpu

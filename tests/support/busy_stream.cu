@@ -10,7 +10,19 @@ __global__ void idle(unsigned milliseconds, const volatile int* is_open) {
     __nanosleep(500'000);
 }
 
+__global__ void copy_after_pause(char* to, const char* from, std::size_t bytes) {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+  __nanosleep(1'000'000);
+  for (std::size_t i = threadIdx.x; i < bytes; i += blockDim.x) to[i] = from[i];
+}
+
 }  // namespace
+
+void copy_late(cudaStream_t stream, void* to, const void* from, std::size_t bytes) {
+  copy_after_pause<<<1, 1024, 0, stream>>>(static_cast<char*>(to), static_cast<const char*>(from), bytes);
+}
 
 void keep_busy(cudaStream_t stream, unsigned milliseconds) { idle<<<1, 1, 0, stream>>>(milliseconds, nullptr); }
 

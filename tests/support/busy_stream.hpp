@@ -6,6 +6,8 @@
 namespace merklize::test {
 
 void keep_busy(cudaStream_t stream, unsigned milliseconds);
+/// A kernel that lets the next one begin at once, and only then copies.
+void copy_late(cudaStream_t stream, void* to, const void* from, std::size_t bytes);
 
 /// Keeps a stream busy for as long as it lives, or for ten seconds if something waits for that stream.
 class Gate {

@@ -251,6 +251,10 @@ void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, con
       run_ahead(grid, ahead, *static_cast<const detail::Segments*>(rows), tree);
       continue;
     }
+    if (kernel == Kernel::folded_leaves) {
+      run_folded(grid, *static_cast<const detail::FoldedJob*>(job), *static_cast<const detail::Segments*>(rows), tree);
+      continue;
+    }
     launch.fill_table(tree);
     if (has_tiles) {
       for (u64 block = grid.blocks; block-- > 0;)

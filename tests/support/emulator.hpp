@@ -1,10 +1,11 @@
-// Runs a GPU schedule on the host, by what jobs.hpp and ahead_job.hpp say each job means. It shares the row readers
+// Runs a GPU schedule on the host, by what the jobs' headers say that each means. It shares the row readers
 // with the kernels, and nothing else.
 #pragma once
 
 #include <set>
 
 #include "merklize/detail/gpu/ahead_job.hpp"
+#include "merklize/detail/gpu/folded_job.hpp"
 #include "rules/digests.hpp"
 #include "schedule/launches.hpp"
 
@@ -28,6 +29,8 @@ class Emulator final : public gpu::Launches {
   [[nodiscard]] Digest leaf(const Launch& launch, u32 step, u64 tree, u64 index) const;
   void run_summit(const gpu::Grid& grid, const detail::SummitJob& job, u64 tree) const;
   void run_ahead(const gpu::Grid& grid, const detail::AheadJob& job, const detail::Segments& segments, u64 tree) const;
+  void run_folded(const gpu::Grid& grid, const detail::FoldedJob& job, const detail::Segments& segments,
+                  u64 tree) const;
   void run_absorb(const Launch& launch, const detail::AbsorbJob& job, u64 tree) const;
 
   const HashFunction& function_;

@@ -14,10 +14,24 @@ __device__ __forceinline__ void await_earlier_kernels() {
 #endif
 }
 
+/// Lets the next kernel begin before this one ends. Its blocks then go wherever there is room, which spreads them badly
+/// unless this kernel leaves the card almost empty.
+__device__ __forceinline__ void admit_next_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
 /// It may be past the last tree.
 __device__ __forceinline__ u32 tree_of_block() { return blockIdx.y + blockIdx.z * gridDim.y; }
 
 __device__ __forceinline__ u64 thread_of_grid() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+/// The same value, which the assembler must now keep in a register and not work out again in every turn.
+template <class T>
+__device__ __forceinline__ T held(T value) {
+  return __shfl_xor_sync(~0U, value, 0);
+}
 
 __device__ __forceinline__ u8* dynamic_shared_memory() {
   extern __shared__ uint4 units[];

@@ -20,6 +20,9 @@ inline constexpr unsigned long_row_threads = 256;
 /// A block gives this many nodes or fewer to teams of so many threads.
 MERKLIZE_INLINE constexpr u32 team_nodes(u32 threads) { return threads == 2 ? 64 : 32; }
 
+/// For a unit of 4, 8 or 16 bytes.
+MERKLIZE_INLINE constexpr u32 log_unit(u32 unit) { return 2 + unit / 8; }
+
 /// The widest load or store that divides a digest.
 MERKLIZE_INLINE constexpr u32 digest_unit(u32 digest_bytes) { return digest_bytes % 16 == 0 ? 16 : 8; }
 /// Pairs of digests lie this far apart in shared memory, so that neighbouring threads read different banks.
@@ -83,16 +86,17 @@ struct TileJob {
 /// and then their ancestors.
 struct SummitJob {
   const u8* input;
-  i64 input_tree_stride;
   /// The first layer, which the others follow.
   u8* output;
-  u64 tree_stride;
-  u32 trees;
   /// Without padding.
   u32 children;
   u32 width;
   u32 steps;
   bool pads;
+  // The first tree does not read these, so it waits for one line less of the constant cache.
+  u32 trees;
+  i64 input_tree_stride;
+  u64 tree_stride;
 };
 
 /// One matrix of even rows or even columns, to hash as it stands.
@@ -124,6 +128,7 @@ struct AnyRows {
   /// For the leaves of a tile job.
   Resumed resumed;
   Walk walk = Walk::in_order;
+  bool has_column_tables = false;
   /// For the walk of queries.
   Queries queries;
   u8* paths = nullptr;
@@ -181,6 +186,7 @@ enum class Kernel : u8 {
   extend_rows,       ///< RowsJob, AnyRows
   rows_ahead,        ///< AheadJob, Segments
   pieces_ahead,      ///< AheadJob, Segments
+  folded_leaves,     ///< FoldedJob, Segments
   long_rows,         ///< RowsJob, AnyRows
   seal,              ///< SealJob
 };
@@ -196,6 +202,8 @@ struct KernelTraits {
   bool has_team_leaves = false;
   /// The hash is so slow that the kernels for plain rows and for batches of words would gain it nothing.
   bool has_few_readers = false;
+  /// The hash is so quick that the cache cannot serve it leaves of several rows of columns.
+  bool takes_folded_leaves = false;
 };
 
 /// Room for any hash with its key and mask.

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "merklize/detail/gpu/any_rows.cuh"
+#include "merklize/detail/gpu/folded_leaves.cuh"
 #include "merklize/detail/gpu/plain_rows.cuh"
 #include "merklize/detail/gpu/row_kernels.cuh"
 #include "merklize/detail/gpu/rows_ahead.cuh"
@@ -16,28 +17,38 @@ namespace merklize::detail {
 template <class R>
 inline constexpr bool has_few_readers = HasOwnTeam<R>;
 
+/// Only the quickest hashes outrun the cache, and their kernel counts on a last block that is not empty.
+template <class H>
+constexpr bool takes_folded_leaves() {
+  if constexpr (OrdinaryLeaf<H>) return H::cost == 1 && H::block_bytes == folded_block_bytes && !H::Ordinary::pads;
+  return false;
+}
+
 template <class H, Features Needed, class Variant>
 KernelTable fill_kernel_table(const KernelTable* on_fast_doubles) {
   using R = Roles<H, Needed, Variant>;
   static_assert(sizeof(R) <= sizeof(HashArgument) && alignof(R) <= alignof(HashArgument));
-  KernelTable table{[](const HashFunction& function, HashArgument& argument) { new (&argument) R(function); },
-                    {Team<R>::threads, has_long_nodes<H>(), HasOwnTeam<R>, has_few_readers<R>},
-                    {},
-                    on_fast_doubles};
+  KernelTable table{
+      [](const HashFunction& function, HashArgument& argument) { new (&argument) R(function); },
+      {Team<R>::threads, has_long_nodes<H>(), HasOwnTeam<R>, has_few_readers<R>, takes_folded_leaves<H>()},
+      {},
+      on_fast_doubles};
   const auto add = [&](Kernel name, auto* kernel) {
     table.kernels[static_cast<unsigned>(name)] = reinterpret_cast<const void*>(kernel);
   };
-  using ForParents = std::conditional_t<std::is_same_v<Variant, AsWritten>, Roles<H, Needed, ForBusyWarps>,
-                                        Roles<H, Needed, ForParentsOnFastDoubles>>;
+  constexpr bool is_as_written = std::is_same_v<Variant, AsWritten>;
+  using ForParents = Roles<H, Needed, std::conditional_t<is_as_written, ForBusyWarps, ForParentsOnFastDoubles>>;
+  using ForRows = Roles<H, Needed, std::conditional_t<is_as_written, ForBusyWarps, Variant>>;
   add(Kernel::digest_tiles, build_tiles<ForParents, NoRows>);
   if constexpr (Needed.injects && !has_few_readers<R>)
     add(Kernel::injecting_tiles, build_tiles<ForParents, HashedRows>);
-  if constexpr (!has_few_readers<R>) add(Kernel::row_tiles, build_tiles<R, PlainLeaves<false>>);
+  if constexpr (!has_few_readers<R>) add(Kernel::row_tiles, build_tiles<ForRows, PlainLeaves<false>>);
   add(Kernel::column_tiles, build_tiles<R, PlainLeaves<true>>);
   add(Kernel::word_tiles, build_tiles<R, AnyLeaves<WordReading>>);
   if constexpr (!has_few_readers<R>) add(Kernel::line_tiles, build_tiles<R, AnyLeaves<LineReading>>);
   add(Kernel::any_tiles, build_tiles<R, AnyLeaves<AnyReading>>);
   add(Kernel::rows_ahead, hash_rows_ahead<R, false>);
+  if constexpr (takes_folded_leaves<H>()) add(Kernel::folded_leaves, hash_folded_leaves<R>);
   add(Kernel::summit, build_summit<R>);
   // Leaves in pieces have kernels of their own, so that other leaves do not pay for their registers.
   if constexpr (Needed.pieces) {

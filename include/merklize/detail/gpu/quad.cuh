@@ -84,10 +84,10 @@ class Quad {
 
   /// Sums of three keep the whole chain on the integer ALU, since a step to another unit takes longer.
   template <unsigned First, unsigned Second>
-  __device__ __forceinline__ static void half_mix(u32& a, u32& b, u32& c, u32& d, u32 message) {
+  __device__ __forceinline__ void half_mix(u32& a, u32& b, u32& c, u32& d, u32 message) const {
     a = add3(a, b, message);
     d = hash::rotate_right(d ^ a, First);
-    c = add3(c, d, hash::opaque_one - 1);
+    c = add3(c, d, opaque_zero_);
     b = hash::rotate_right(b ^ c, Second);
   }
 
@@ -106,6 +106,8 @@ class Quad {
 
   const H& hash_;
   u32 column_ = threadIdx.x % threads;
+  /// The compiler cannot tell that it is, and it takes no read of the constant cache.
+  u32 opaque_zero_ = threadIdx.z;
   Array<u32, 4> start_{};
   Part added_{};
   Part mask_{};

@@ -5,46 +5,10 @@
 #include <bit>
 
 #include "merklize/detail/gpu/ahead_job.hpp"
-#include "merklize/detail/gpu/common.cuh"
+#include "merklize/detail/gpu/shared_copy.cuh"
 #include "merklize/detail/rows/load.hpp"
 
 namespace merklize::detail {
-
-__device__ __forceinline__ u32 shared_address(u32 offset) {
-  return static_cast<u32>(__cvta_generic_to_shared(dynamic_shared_memory())) + offset;
-}
-
-template <class T>
-__device__ __forceinline__ T& in_shared(u32 address) {
-  return *static_cast<T*>(__cvta_shared_to_generic(address));
-}
-
-/// `Cached` is for a sector that other copies want too.
-template <unsigned Bytes, bool Cached>
-__device__ __forceinline__ void start_copy(u32 to, u64 from) {
-#if __CUDA_ARCH__ >= 800
-  if constexpr (Cached) {
-    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2;" ::"r"(to), "l"(from), "n"(Bytes) : "memory");
-  } else {
-    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], %2;" ::"r"(to), "l"(from), "n"(Bytes) : "memory");
-  }
-#else
-  // Written in C++, this copy keeps the optimiser of CUDA 12.6 from ever ending.
-  MERKLIZE_UNROLL
-  for (u32 at = 0; at < Bytes; at += 4) {
-    asm volatile("{ .reg .b32 word; ld.global.nc.u32 word, [%1]; st.shared.u32 [%0], word; }" ::"r"(to + at),
-                 "l"(from + at)
-                 : "memory");
-  }
-#endif
-}
-
-__device__ __forceinline__ void await_warps_copies() {
-#if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.wait_all;" ::: "memory");
-#endif
-  __syncwarp();
-}
 
 /// The tables of a layer's units, in shared memory.
 struct UnitTables {

@@ -16,12 +16,6 @@ struct Spot {
   u32 kept;
 };
 
-/// The same value, which the assembler must now keep in a register and not work out again in every turn.
-template <class T>
-__device__ __forceinline__ T held(T value) {
-  return __shfl_xor_sync(~0U, value, 0);
-}
-
 /// Says which nodes a tile has. In this one they are neighbours.
 template <class H>
 class NeighbourWalk {

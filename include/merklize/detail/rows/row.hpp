@@ -75,10 +75,15 @@ MERKLIZE_INLINE const u8* cell(const Segment& segment, i64 run_offset, u32 colum
   return segment.data + (run_offset + column * segment.column_stride);
 }
 
+/// Where in their cell the aligned `bytes` lie that are hashed from byte `at` of a run on.
+MERKLIZE_INLINE u32 byte_in_cell(const Segment& segment, u32 at, u32 bytes) {
+  const u32 last = (1U << segment.log_element) - 1;
+  return (segment.encoding == Encoding::big_endian ? ~(at + bytes - 1) : at) & last;
+}
+
 /// Where the aligned `bytes` lie that are hashed from byte `at` of a run on.
 MERKLIZE_INLINE const u8* address_in_run(const Segment& segment, i64 run_offset, u32 at, u32 bytes) {
-  const u32 last = (1U << segment.log_element) - 1;
-  const u32 within = (segment.encoding == Encoding::big_endian ? ~(at + bytes - 1) : at) & last;
+  const u32 within = byte_in_cell(segment, at, bytes);
   const u32 element = at >> segment.log_element;
   if (segment.log_interleaved > 0) run_offset += row_offset(segment, element & ((1U << segment.log_interleaved) - 1));
   return cell(segment, run_offset, element >> segment.log_interleaved) + within;

@@ -1,0 +1,21 @@
+// Which layers go to the kernel for folded leaves.
+#pragma once
+
+#include <optional>
+
+#include "merklize/detail/gpu/folded_job.hpp"
+#include "plan/feed.hpp"
+#include "schedule/launches.hpp"
+#include "schedule/layers.hpp"
+
+namespace merklize::gpu {
+
+struct FoldedLaunch {
+  detail::FoldedJob job;
+  Grid grid;
+};
+
+/// For a layer that can be hashed ahead. Nothing if its leaves are not folded, or if other kernels do as well.
+std::optional<FoldedLaunch> plan_folded(const Layers& layers, const Feed& feed, unsigned layer, const Target& target);
+
+}  // namespace merklize::gpu

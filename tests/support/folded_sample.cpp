@@ -1,0 +1,54 @@
+#include "support/sample.hpp"
+
+namespace merklize::test {
+namespace {
+
+/// `habits` has the element, the encoding and the rows of a leaf. Columns may be no more aligned than they must.
+Stored folded_matrix(Random& random, const Matrix& habits, u64 leaves, u64 columns, u64 trees) {
+  Stored stored{habits, {}, {}, {}, {}};
+  Matrix& view = stored.view;
+  view.rows = leaves << view.log_rows_per_leaf;
+  view.columns = columns;
+  view.row_stride = view.element_bytes;
+  const u64 gap = random.one_in(3) ? std::min(view.element_bytes, 8U) : 0;
+  const u64 column_bytes = view.rows * view.element_bytes + gap;
+  view.tree_stride = trees == 1 ? 0 : static_cast<i64>(columns * column_bytes);
+  stored.memory = random.bytes(trees * columns * column_bytes);
+  if (random.one_in(3)) {
+    view.layout = Layout::column_table;
+    for (u64 column = columns; column-- > 0;) stored.starts.push_back(column * column_bytes);
+  } else {
+    view.column_stride = static_cast<i64>(column_bytes);
+    stored.starts = {gap};
+  }
+  return stored;
+}
+
+}  // namespace
+
+Sample folded_sample(Random& random, u64 least_leaves) {
+  Matrix habits;
+  do {
+    habits.element_bytes = random.pick({4U, 4U, 8U, 16U, 32U});
+    habits.log_rows_per_leaf = random.pick<u8>({2, 3, 4});
+  } while (habits.element_bytes << habits.log_rows_per_leaf > 128);
+  habits.encoding = random.pick({Encoding::raw, Encoding::raw, Encoding::big_endian,
+                                 habits.element_bytes == 4 ? Encoding::mersenne31 : Encoding::goldilocks_montgomery});
+  const u64 strip_bytes = u64{habits.element_bytes} << habits.log_rows_per_leaf;
+  const u64 most_columns = random.pick<u64>({128, 400, 1700}) / strip_bytes;
+
+  Sample sample{Scheme::plonky3(random.pick({Hash::blake3, Hash::blake3, Hash::blake2s_256})), {}};
+  sample.options.trees = random.pick({1U, 1U, 2U});
+  sample.options.dropped_layers = random.pick({0U, 0U, 2U});
+  const u64 leaves = 2 * (least_leaves + random.below(64));
+  const auto add = [&](u64 rows, u64 columns) {
+    sample.matrices.push_back(folded_matrix(random, habits, rows, columns, sample.options.trees));
+  };
+  const u64 columns = 1 + random.below(most_columns);
+  add(leaves, columns);
+  if (columns < most_columns && random.one_in(2)) add(leaves, 1 + random.below(most_columns - columns));
+  if (random.one_in(2)) add(leaves / 2, 1 + random.below(most_columns));
+  return sample;
+}
+
+}  // namespace merklize::test
