@@ -37,7 +37,8 @@ Sample folded_sample(Random& random, u64 least_leaves) {
   const u64 strip_bytes = u64{habits.element_bytes} << habits.log_rows_per_leaf;
   const u64 most_columns = random.pick<u64>({128, 400, 1700}) / strip_bytes;
 
-  Sample sample{Scheme::plonky3(random.pick({Hash::blake3, Hash::blake3, Hash::blake2s_256})), {}};
+  const bool injects = !random.one_in(3);
+  Sample sample{injects ? Scheme::plonky3() : Scheme::plain(Hash::blake2s_256), {}};
   sample.options.trees = random.pick({1U, 1U, 2U});
   sample.options.dropped_layers = random.pick({0U, 0U, 2U});
   const u64 leaves = 2 * (least_leaves + random.below(64));
@@ -47,7 +48,7 @@ Sample folded_sample(Random& random, u64 least_leaves) {
   const u64 columns = 1 + random.below(most_columns);
   add(leaves, columns);
   if (columns < most_columns && random.one_in(2)) add(leaves, 1 + random.below(most_columns - columns));
-  if (random.one_in(2)) add(leaves / 2, 1 + random.below(most_columns));
+  if (injects && random.one_in(2)) add(leaves / 2, 1 + random.below(most_columns));
   return sample;
 }
 
