@@ -45,13 +45,13 @@ MERKLIZE_INLINE u64 integer_sum(const Array<Value, Count>& terms) {
 /// x - P if that is not negative, and otherwise x.
 template <u32 P, class Word>
 MERKLIZE_INLINE Word lowered(const Word& x) {
-  return minimum(x, x + broadcast<Word>(0 - P));
+  return minimum(x, x + constant<Word, 0 - P>());
 }
 
 /// The remainder of a signed word of magnitude below P.
 template <u32 P, class Word>
 MERKLIZE_INLINE Word raised(const Word& x) {
-  return minimum(x, x + broadcast<Word>(P));
+  return minimum(x, x + constant<Word, P>());
 }
 
 }  // namespace merklize::hash::poseidon2

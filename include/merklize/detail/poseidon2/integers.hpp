@@ -53,7 +53,7 @@ class Integers : public IntegerConstants<Set> {
   MERKLIZE_INLINE static Value subtract(const Value& a, const Value& b) { return raised<p>(minus(a, b)); }
 
   MERKLIZE_INLINE static Value times(const IntegerMultiplier& by, const Value& x) {
-    return lowered<p>(low_product(x, by.factor) + low_product(high_product(x, by.over_p), 0 - p));
+    return shoup_product(x, broadcast<Word>(by.factor), broadcast<Word>(by.over_p));
   }
 
   template <u32 C>
@@ -66,15 +66,14 @@ class Integers : public IntegerConstants<Set> {
     } else if constexpr (bits > 0) {
       // Adding m * p, for the m that clears the low bits, makes the division exact and leaves a result below p.
       constexpr u32 mask = (1U << bits) - 1;
-      const Word rounded_up = x + broadcast<Word>(mask);
-      return (rounded_up >> bits) + low_product(~rounded_up & broadcast<Word>(mask), p >> bits);
+      const Word rounded_up = x + constant<Word, mask>();
+      return (rounded_up >> bits) + low_product(~rounded_up & constant<Word, mask>(), constant<Word, (p >> bits)>());
     } else if constexpr (C < p >> 17 && !std::is_same_v<Word, u32>) {
       // The top 15 bits give the quotient, or one less: each of the two truncations loses under a half.
-      const Word quotient = low_product(x >> 16, Constants::multiplier(C).over_p) >> 16;
-      return lowered<p>(low_product(x, C) + low_product(quotient, 0 - p));
+      const Word quotient = low_product(x >> 16, constant<Word, Constants::multiplier(C).over_p>()) >> 16;
+      return lowered<p>(low_product(x, constant<Word, C>()) + low_product(quotient, constant<Word, 0 - p>()));
     } else {
-      constexpr IntegerMultiplier by = Constants::multiplier(C);
-      return times(by, x);
+      return shoup_product(x, constant<Word, C>(), constant<Word, Constants::multiplier(C).over_p>());
     }
   }
 
@@ -91,16 +90,14 @@ class Integers : public IntegerConstants<Set> {
     }
   }
 
-  /// Lanes add the last term last, since it is the last to be ready.
   template <unsigned Twice, unsigned Count>
   MERKLIZE_INLINE static Value total(const Array<Value, Count>& terms) {
     if constexpr (std::is_same_v<Word, u32>) {
       return reduce(integer_sum<Integers, Twice>(terms));
     } else if constexpr (Twice == 0) {
-      return add(sum_in_pairs<0, Count - 1>(terms), terms[Count - 1]);
+      return sum_in_pairs<0, Count>(terms);
     } else {
-      const Value once = sum_in_pairs<Twice, Count - 1 - Twice>(terms);
-      return add(add<1>(once, sum_in_pairs<0, Twice>(terms)), terms[Count - 1]);
+      return add<1>(sum_in_pairs<Twice, Count - Twice>(terms), sum_in_pairs<0, Twice>(terms));
     }
   }
 
@@ -145,6 +142,10 @@ class Integers : public IntegerConstants<Set> {
 
  private:
   static constexpr unsigned degree = outline_of<Set>.degree;
+
+  MERKLIZE_INLINE static Value shoup_product(const Value& x, const Word& factor, const Word& over_p) {
+    return lowered<p>(low_product(x, factor) + low_product(high_product(x, over_p), constant<Word, 0 - p>()));
+  }
 
   /// The k for which the factor is 1 / 2^k and 2^k divides p - 1, or zero if there is none.
   MERKLIZE_INLINE static constexpr unsigned halvings(u32 factor) {

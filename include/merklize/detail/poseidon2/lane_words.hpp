@@ -18,6 +18,15 @@ MERKLIZE_INLINE Word broadcast(u32 value) {
   return Word::of(raw);
 }
 
+/// Nothing writes to it. If it were `const`, GCC would make it again from a scalar at each use, on the vector units.
+template <u32 Value, unsigned Bytes>
+inline VectorOf<u32, Bytes> constant_lanes = VectorOf<u32, Bytes>{} + Value;
+
+template <class Word, u32 Value, class = decltype(Word::raw)>
+MERKLIZE_INLINE Word constant() {
+  return Word::of(constant_lanes<Value, sizeof(Word)>);
+}
+
 /// The even lanes of two words, multiplied to 64 bits.
 template <bool IsSigned, class Word>
 MERKLIZE_INLINE Word even_products(const Word& a, const Word& b) {
@@ -91,16 +100,16 @@ MERKLIZE_INLINE Word minimum(const Word& a, const Word& b) {
 }
 
 template <class Word, class = decltype(Word::raw)>
-MERKLIZE_INLINE Word low_product(const Word& a, u32 b) {
+MERKLIZE_INLINE Word low_product(const Word& a, const Word& b) {
   const auto left = a.raw;
+  const auto right = b.raw;
   decltype(Word::raw) raw{};
-  Vectors<sizeof raw>::low_products(raw, left, broadcast<Word>(b).raw);
+  Vectors<sizeof raw>::low_products(raw, left, right);
   return Word::of(raw);
 }
 
 template <class Word, class = decltype(Word::raw)>
-MERKLIZE_INLINE Word high_product(const Word& a, u32 b) {
-  const Word factor = broadcast<Word>(b);
+MERKLIZE_INLINE Word high_product(const Word& a, const Word& factor) {
   return as_word(LaneProducts<Word>{even_products<false>(a, factor), even_products<false>(odd_lanes(a), factor)});
 }
 
@@ -109,7 +118,7 @@ MERKLIZE_INLINE Word even_signed_product(const Word& a, const Word& b) {
   constexpr u32 inverse = inverse_of_word(P);
   const Word product = even_products<true>(a, b);
   return minus(product,
-               even_products<true>(even_products<false>(product, broadcast<Word>(inverse)), broadcast<Word>(P)));
+               even_products<true>(even_products<false>(product, constant<Word, inverse>()), constant<Word, P>()));
 }
 
 template <u32 P, class Word>

@@ -73,8 +73,10 @@ struct Rounds {
   }
 
   /// What the internal layer then does to it.
+  template <bool TotalLacksIt = false>
   MERKLIZE_INLINE static Value after_partial_box(const Value& boxed, const Value& total) {
-    return Arithmetic::template multiply_add<first_factor, Step::precedes_offset>(boxed, total);
+    constexpr u32 factor = (first_factor + (TotalLacksIt ? 1 : 0)) % Arithmetic::p;
+    return Arithmetic::template multiply_add<factor, Step::precedes_offset>(boxed, total);
   }
 
  private:

@@ -133,8 +133,16 @@ class WholeState {
   template <unsigned Phase, std::size_t... T>
   MERKLIZE_INLINE static void partial_round(State& state, unsigned round, std::index_sequence<T...> /*tracks*/) {
     const Value boxed = Shared::partial_box(state[0], schedule_of<Arithmetic>().before_partial_box[round], round);
-    const Value total = Arithmetic::template total<twins>(Array<Value, sizeof...(T) + 1>{current<T>(state)..., boxed});
-    state[0] = Shared::after_partial_box(boxed, total);
+    Value total;
+    if constexpr (std::is_class_v<typename Arithmetic::Word>) {
+      // Lanes would wait for the S-box, so only one sum follows it on the way to the next.
+      const Value others = Arithmetic::template total<twins>(Array<Value, sizeof...(T)>{current<T>(state)...});
+      total = add(others, boxed);
+      state[0] = Shared::template after_partial_box<true>(boxed, others);
+    } else {
+      total = Arithmetic::template total<twins>(Array<Value, sizeof...(T) + 1>{current<T>(state)..., boxed});
+      state[0] = Shared::after_partial_box(boxed, total);
+    }
     (step<Phase, T>(state, total), ...);
   }
 

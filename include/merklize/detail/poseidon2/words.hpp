@@ -18,6 +18,12 @@ MERKLIZE_INLINE u32 broadcast(u32 value) {
   return value;
 }
 
+// NOLINTNEXTLINE(modernize-use-constraints)
+template <class Word, u32 Value, std::enable_if_t<std::is_same_v<Word, u32>, bool> = true>
+MERKLIZE_INLINE u32 constant() {
+  return Value;
+}
+
 MERKLIZE_INLINE u32 minus(u32 a, u32 b) { return a - b; }
 MERKLIZE_INLINE u32 minimum(u32 a, u32 b) { return smaller(a, b); }
 MERKLIZE_INLINE u32 low_product(u32 a, u32 b) { return a * b; }
