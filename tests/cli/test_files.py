@@ -142,6 +142,16 @@ class Files(CommandTest):
         for words in (["--leaf-size", 16 * MIB, "large"], ["--leaf-size", 1, "small"], ["--input", "lines", "lines"]):
             self.assertLess(self.peak_and_output("root", "--device", "cpu", "--threads", 200, *words)[0], 256 * MIB)
 
+    @measures_memory
+    def test_a_pipe_of_the_shortest_and_the_longest_rows_in_bounded_memory(self):
+        short = b"a\n" * (3 * MIB)
+        long = b"".join(b'"' + b"x" * (size * MIB - 64) + b'"\n' for size in [*range(10, 16), *[16] * 5])
+        words = ["root", "--device", "cpu", "--scheme", "plain", "--no-header", "--input", "csv", "--types", "string"]
+        for rows in (short + long, long + short):
+            self.write("rows", rows)
+            with subprocess.Popen(["cat", self.folder / "rows"], stdout=subprocess.PIPE) as cat:
+                self.assertLess(self.peak_and_output(*words, stdin=cat.stdout)[0], 256 * MIB)
+
     def test_a_file_that_shrinks(self):
         for command in ("root", "hash"):
             path = self.folder / self.sparse("large", 1 << 38)
