@@ -5,6 +5,7 @@
 #include "plan/checks.hpp"
 #include "plan/feed.hpp"
 #include "plan/segment.hpp"
+#include "rules/digests.hpp"
 #include "rules/leaves.hpp"
 #include "support/message.hpp"
 
@@ -87,7 +88,13 @@ void check_prehashed_rows(const Plan& plan, const Sources& sources) {
   const Scheme& scheme = plan.scheme();
   if (!scheme.prehashed || (!scheme.hash.mask && scheme.hash.id != Hash::user)) return;
   const HostRows rows(plan, sources);
-  for (u64 tree = 0; tree < plan.trees(); ++tree) {
+  const detail::Segment segment = make_segment(sources[0]);
+  for (u64 tree = 0; tree < plan.trees() && plan.leaves() > 0; ++tree) {
+    // Looking at each leaf by itself takes several times as long as the tree.
+    if (segment.form == detail::Form::packed_rows &&
+        HostHasher(scheme).are_digests(
+            {segment.data + locate_run(segment, tree, 0).offset, plan.leaves() * plan.row_bytes()}))
+      continue;
     for (u64 index = 0; index < plan.leaves(); ++index) check_leaf(scheme, rows.leaf(tree, index));
   }
 }
