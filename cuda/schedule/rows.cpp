@@ -71,8 +71,6 @@ detail::AnyRows any_rows(const Feed& feed, unsigned first, unsigned layers, u32 
 }
 
 bool lay_out_words(detail::AnyRows& rows, Grid& grid) {
-  // Addresses are loaded in pairs, so each piece must begin at an even word.
-  if (rows.rule.piece_bytes % 8 != 0) return false;
   u32 words = 0;
   for (const detail::Message& message : rows.messages.items) {
     if (message.segments == 0) continue;

@@ -233,7 +233,7 @@ std::vector<Scheme> every_scheme() {
                                  Scheme::plain(Hash::blake3_192).with_prehashed_leaves(),
                                  Scheme::plain(Hash::keccak256).with_sorted_pairs().with_prehashed_leaves(),
                                  Scheme::winterfell(Hash::blake3, 16), Scheme::winterfell(Hash::blake3_192, 24),
-                                 Scheme::winterfell(Hash::sha3_256, 8),
+                                 Scheme::winterfell(Hash::blake3, 68), Scheme::winterfell(Hash::sha3_256, 8),
                                  Scheme::plain(HashFunction(Hash::keccak256).masked(Mask::first(20))),
                                  Scheme::plain(HashFunction(Hash::blake2s_256).masked(Mask::last(31))),
                                  Scheme::plain(keyed.masked(Mask::last(17)))});

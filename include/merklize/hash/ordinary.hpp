@@ -46,7 +46,8 @@ class OrdinaryHash {  // NOLINT(bugprone-crtp-constructor-accessibility): hashes
   static constexpr bool extendable = false;
   /// The hash is made from a key, or from none.
   static constexpr bool takes_key = false;
-  /// Above zero, the blocks form chunks of this size, which are hashed apart and joined by `parent`.
+  /// Above zero, the blocks form chunks of this size, which are hashed apart and joined. It is for BLAKE3 and
+  /// the hashes that derive from it, since builders then call BLAKE3's own members.
   static constexpr unsigned chunk_bytes = 0;
 
   template <class Word = Scalar>

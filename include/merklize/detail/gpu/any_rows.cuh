@@ -146,7 +146,10 @@ class AnyLeaves {
         return read_digest<typename H::template Digest<>>(rows_.segments[0], tree, index);
     }
     auto reader = Reading::reader(rows_, step, tree, index);
-    if constexpr (InPieces) {
+    if constexpr (InPieces && std::is_same_v<Reading, WordReading>) {
+      PieceWords words{{}, reader};
+      return hash.leaf_in_pieces(rows_.rule, words, reader.length());
+    } else if constexpr (InPieces) {
       return hash.leaf_in_pieces(rows_.rule, reader, reader.length());
     } else if constexpr (H::features.lifts && !std::is_same_v<Reading, LineReading>) {
       const Resumed& resumed = rows_.resumed;

@@ -18,15 +18,16 @@ template <unsigned Bytes>
 MERKLIZE_INLINE Array<u32, Bytes / 4> load_aligned(const u8* address) {
 #ifdef __CUDA_ARCH__
   // Rows may lie far apart, so the rest of the cache line is asked for while its page of memory is open.
+  // They are volatile so that they stay after a kernel's wait for the one before it.
   Array<u32, Bytes / 4> words;
   if constexpr (Bytes == 16) {
-    asm("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
-        : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-        : "l"(address));
+    asm volatile("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                 : "l"(address));
   } else if constexpr (Bytes == 8) {
-    asm("ld.global.nc.L2::128B.v2.u32 {%0, %1}, [%2];" : "=r"(words[0]), "=r"(words[1]) : "l"(address));
+    asm volatile("ld.global.nc.L2::128B.v2.u32 {%0, %1}, [%2];" : "=r"(words[0]), "=r"(words[1]) : "l"(address));
   } else {
-    asm("ld.global.nc.L2::128B.u32 %0, [%1];" : "=r"(words[0]) : "l"(address));
+    asm volatile("ld.global.nc.L2::128B.u32 %0, [%1];" : "=r"(words[0]) : "l"(address));
   }
   return words;
 #else

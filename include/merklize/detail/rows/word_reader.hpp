@@ -34,11 +34,12 @@ class WordReader : public hash::SparingReader {
     for (at_ += bytes / 4; at_ >= end_;) next_group();
   }
 
-  template <class Block>
+  /// Unless `AtAnyWord`, a whole block begins at an even word.
+  template <bool AtAnyWord = false, class Block>
   MERKLIZE_INLINE void operator()(Block& block, u32 bytes) {
     constexpr unsigned size = sizeof(Block) / 4;
     Array<u32, size> words;
-    if (bytes == sizeof block && at_ + size <= end_) {
+    if (bytes == sizeof block && at_ + size <= end_ && (!AtAnyWord || at_ % 2 == 0)) {
       load_whole(words);
       encode(encoding_, words, 0, sizeof block);
       at_ += size;
@@ -114,6 +115,16 @@ class WordReader : public hash::SparingReader {
   Encoding encoding_ = Encoding::raw;
   int stored_ = 0;
   int stride_ = 0;
+};
+
+/// For a leaf in pieces, each of which begins a block wherever the last one ended.
+struct PieceWords : hash::SparingReader {
+  WordReader& words;
+
+  template <class Block>
+  MERKLIZE_INLINE void operator()(Block& block, u32 bytes) {
+    words.operator()<true>(block, bytes);
+  }
 };
 
 /// Puts a tag of zero bytes before the words of another reader.
