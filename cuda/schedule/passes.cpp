@@ -30,7 +30,6 @@ Tiling wide_tiling(const Blueprint& blueprint, const Feed& feed, unsigned first,
   if (share < tuning.many_nodes) return tuning.rows;
   if (first == 0 && blueprint.leaf_bytes <= hash.block_bytes && hash.cost <= tuning.most_cost_fused)
     return tuning.short_rows;
-  if (first == 0 && !blueprint.shared_prefixes.empty()) return tuning.rows_after_prefixes;
   return first > 0 || feed.form(0) == detail::Form::other ? tuning.rows_by_table : tuning.rows;
 }
 

@@ -23,7 +23,6 @@ struct Tuning {
   unsigned most_cost_fused = 8;
   /// A table of addresses is made for each tile, so a wider one spreads its cost.
   Tiling rows_by_table = {512, 1};
-  Tiling rows_after_prefixes = {256, 1};
   /// A wider tile of ragged rows has more of each length, but neighbours that share a line then read it further apart.
   u32 ragged_width = 1024;
   u32 ragged_width_when_fast = 512;

@@ -14,6 +14,10 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
   static constexpr unsigned element_bytes = 1;
   static constexpr unsigned cost = sizeof(Scalar) == 4 ? 1 : 4;
 
+  /// BLAKE2s takes a single copy of the compression, so that a kernel fits in the instruction cache. BLAKE2b gains more
+  /// from a last block of its own, whose unused words of output are not worked out.
+  static constexpr bool absorbs_either = sizeof(Scalar) == 4;
+
   template <class Word>
   struct State {
     Array<Word, 8> chain;
@@ -41,11 +45,15 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
     return FixedOutput<Array<Word, Blake2::digest_words>>{slice<0, Blake2::digest_words>(state.chain)};
   }
 
-  /// BLAKE2s takes a single copy of the compression, so that a kernel's leaves and parents fit in the instruction cache
-  /// together. BLAKE2b gains more from a last block of its own, whose unused words of output are not worked out.
+  template <class Word>
+  MERKLIZE_INLINE auto absorb_either(State<Word>& state, const Array<Word, 16>& block, u32 bytes, bool is_last) const {
+    compress(state, block, bytes, Word(0), is_last);
+    return slice<0, Blake2::digest_words>(state.chain);
+  }
+
   template <class Word, class Reader>
   [[nodiscard]] MERKLIZE_INLINE auto unrolled_leaf(Reader& read, u32 length) const {
-    if constexpr (sizeof(Scalar) == 8) {
+    if constexpr (!absorbs_either) {
       return this->template looped_leaf<Word>(read, length);
     } else {
       State<Word> state = start<Word>();
@@ -54,8 +62,8 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
         Array<Word, 16> block;
         const u32 bytes = smaller(length, Blake2::block_bytes);
         read(block, bytes);
-        compress(state, block, bytes, Word(0), length == bytes);
-        if (length == bytes) return slice<0, Blake2::digest_words>(state.chain);
+        const auto digest = absorb_either(state, block, bytes, length == bytes);
+        if (length == bytes) return digest;
       }
     }
   }

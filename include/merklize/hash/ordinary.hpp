@@ -44,6 +44,8 @@ class OrdinaryHash {  // NOLINT(bugprone-crtp-constructor-accessibility): hashes
   static constexpr bool pads = false;
   /// The output also has `next_block()`, which gives as many blocks as are wanted.
   static constexpr bool extendable = false;
+  /// It has `absorb_either(state, block, bytes, is_last)`, which takes any block and gives the digest after the last.
+  static constexpr bool absorbs_either = false;
   /// The hash is made from a key, or from none.
   static constexpr bool takes_key = false;
   /// Above zero, the blocks form chunks of this size, which are hashed apart and joined. It is for BLAKE3 and
@@ -105,6 +107,10 @@ class OrdinaryHash {  // NOLINT(bugprone-crtp-constructor-accessibility): hashes
           state = self().template start<Word>(chunk + 1);
           continue;
         }
+      } else if constexpr (Self::absorbs_either) {
+        const Digest<Word> digest = self().absorb_either(state, block, bytes, ends_leaf);
+        if (ends_leaf) return digest;
+        continue;
       } else if (ends_leaf) {
         return self().absorb_last(state, block, bytes).digest();
       }
