@@ -80,6 +80,8 @@ class AnyWalk {
             shared_offset(H::digest_bytes, slot) - shared_offset(H::digest_bytes, turn.first_node)};
   }
 
+  [[nodiscard]] __device__ __forceinline__ static u8* kept_at(u32 kept) { return dynamic_shared_memory() + kept; }
+
   __device__ void report(const Turn& turn, u64 index, const typename H::template Digest<>& digest) const {
     if (rows_.walk == Walk::queries && (index ^ 1) == rows_.queries.leaf(blockIdx.x) >> turn.step) {
       store_words(rows_.paths + (blockIdx.x * rows_.path_bytes + turn.step * sizeof digest), digest);

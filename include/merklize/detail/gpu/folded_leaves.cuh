@@ -2,7 +2,7 @@
 #pragma once
 
 #include "merklize/detail/gpu/folded_job.hpp"
-#include "merklize/detail/gpu/shared_copy.cuh"
+#include "merklize/detail/gpu/shared_memory.cuh"
 #include "merklize/detail/rows/load.hpp"
 
 namespace merklize::detail {

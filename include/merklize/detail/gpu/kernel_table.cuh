@@ -36,9 +36,10 @@ KernelTable fill_kernel_table(const KernelTable* on_fast_doubles) {
   const auto add = [&](Kernel name, auto* kernel) {
     table.kernels[static_cast<unsigned>(name)] = reinterpret_cast<const void*>(kernel);
   };
-  constexpr bool is_as_written = std::is_same_v<Variant, AsWritten>;
-  using ForParents = Roles<H, Needed, std::conditional_t<is_as_written, ForBusyWarps, ForParentsOnFastDoubles>>;
-  using ForRows = Roles<H, Needed, std::conditional_t<is_as_written, ForBusyWarps, Variant>>;
+  using ForParents =
+      Roles<H, Needed, std::conditional_t<std::is_same_v<Variant, AsWritten>, ForBusyWarps, ForParentsOnFastDoubles>>;
+  // On rows that form gains BLAKE3 a percent, and loses BLAKE2s as much.
+  using ForRows = Roles<H, Needed, std::conditional_t<ChunkedLeaf<H>, ForBusyWarps, Variant>>;
   add(Kernel::digest_tiles, build_tiles<ForParents, NoRows>);
   if constexpr (Needed.injects && !has_few_readers<R>)
     add(Kernel::injecting_tiles, build_tiles<ForParents, HashedRows>);

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "merklize/detail/gpu/ahead_job.hpp"
-#include "merklize/detail/gpu/shared_copy.cuh"
+#include "merklize/detail/gpu/shared_memory.cuh"
 #include "merklize/detail/rows/load.hpp"
 
 namespace merklize::detail {

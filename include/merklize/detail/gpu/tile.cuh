@@ -1,7 +1,7 @@
 // The kernel that builds trees. It is compiled once for each hash and each way of reading rows.
 #pragma once
 
-#include "merklize/detail/gpu/common.cuh"
+#include "merklize/detail/gpu/shared_memory.cuh"
 
 namespace merklize::detail {
 
@@ -19,12 +19,15 @@ struct Spot {
 /// Says which nodes a tile has. In this one they are neighbours.
 template <class H>
 class NeighbourWalk {
+  /// A spot's `kept` then includes the base of shared memory. That gains Poseidon2 a percent, and costs BLAKE2s two.
+  static constexpr bool holds_base = requires { H::Type::resident_threads; };
+
  public:
   __device__ NeighbourWalk(const TileJob& job, u32 tree) {
     const u64 index = u64{blockIdx.x} * job.width + threadIdx.x;
     next_ = {index, job.input + (i64{tree} * job.input_tree_stride + index * 2 * H::digest_bytes),
              held(tree * job.tree_stride + threadIdx.x * H::digest_bytes), 0,
-             held(shared_offset(H::digest_bytes, threadIdx.x))};
+             held(shared_offset(H::digest_bytes, threadIdx.x) + (holds_base ? shared_address(0) : 0))};
   }
 
   [[nodiscard]] __device__ static bool is_last() { return blockIdx.x + 1 == gridDim.x; }
@@ -37,6 +40,10 @@ class NeighbourWalk {
     next_.index += blockDim.x;
     next_.input += blockDim.x * 2 * H::digest_bytes;
     return spot;
+  }
+
+  [[nodiscard]] __device__ __forceinline__ static u8* kept_at(u32 kept) {
+    return holds_base ? &in_shared<u8>(kept) : dynamic_shared_memory() + kept;
   }
 
   /// Is told of each node that is made.
@@ -143,7 +150,7 @@ class Tile {
   }
 
   __device__ __forceinline__ void put(const Turn& turn, const Spot& spot, const Digest& digest) const {
-    if (turn.has(Turn::keeps)) store_words(dynamic_shared_memory() + (turn.kept + spot.kept), digest);
+    if (turn.has(Turn::keeps)) store_words(walk_.kept_at(turn.kept + spot.kept), digest);
     if (turn.has(Turn::stores)) store_words<true>(turn.output + spot.output, digest);
     walk_.report(turn, spot.index, digest);
   }
