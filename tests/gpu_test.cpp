@@ -31,6 +31,21 @@ class Gpu : public OnGpu {
   Random random_{7};
 };
 
+/// The longest tests deal their cases out to slices, which can run side by side under a sanitizer.
+// NOLINTNEXTLINE(misc-multiple-inheritance): it is how GoogleTest gives a fixture a parameter
+class SlicedGpu : public Gpu, public testing::WithParamInterface<unsigned> {
+ public:
+  static constexpr unsigned slices = 14;
+
+ protected:
+  /// Is asked once for each case.
+  bool takes_next() { return cases_++ % slices == GetParam(); }
+
+ private:
+  unsigned cases_ = 0;
+};
+INSTANTIATE_TEST_SUITE_P(, SlicedGpu, testing::Range(0U, SlicedGpu::slices));
+
 TEST_F(Gpu, TheHashHeadersInAUsersKernel) {
   const Bytes message = random_.bytes(own_kernel_bytes);
   const Buffer results = backend().poisoned(sizeof(OwnKernelResults));
@@ -46,12 +61,13 @@ TEST_F(Gpu, TheHashHeadersInAUsersKernel) {
                                         digest_of(keyed, key + key) + widened);
 }
 
-TEST_F(Gpu, SizesAroundEachChangeOfLaunch) {
+TEST_P(SlicedGpu, SizesAroundEachChangeOfLaunch) {
   const auto multiprocessors = static_cast<u64>(gpu::cards().at(0).multiprocessors);
   const Bytes host = random_.bytes((multiprocessors * 4096 + 1) * 32);
   const u8* device = backend().put(host).data();
   for (u64 boundary = multiprocessors * 32; boundary <= multiprocessors * 4096; boundary *= 2) {
     for (const u64 leaves : {boundary - 1, boundary, boundary + 1}) {
+      if (!takes_next()) continue;
       const auto rows = [&](const u32* cells) { return std::vector{Matrix::row_major(cells, leaves, 8)}; };
       expect_like_cpu(Scheme::counted().with_prehashed_leaves(), host, device, {}, rows);
       expect_like_cpu(Scheme::plonky3(), host, device, {.dropped_layers = static_cast<unsigned>(random_.below(7))},
@@ -60,13 +76,13 @@ TEST_F(Gpu, SizesAroundEachChangeOfLaunch) {
   }
 }
 
-TEST_F(Gpu, WideLaunchesOfEveryKernel) {
+TEST_P(SlicedGpu, WideLaunchesOfEveryKernel) {
   constexpr u64 rows = 1 << 18;
   const Bytes host = random_.bytes(rows * 4 * 24);
   const u8* device = backend().put(host).data();
   for (const unsigned dropped : {0, 1, 5, 10}) {
     const auto check = [&](const Scheme& scheme, const std::function<std::vector<Matrix>(const u32*)>& make) {
-      expect_like_cpu(scheme, host, device, {dropped}, make);
+      if (takes_next()) expect_like_cpu(scheme, host, device, {dropped}, make);
     };
     check(Scheme::counted(), [](const u32* p) { return std::vector{Matrix::column_major(p, rows - 3, 19)}; });
     check(Scheme::plain(Hash::sha256, 3), [](const u32* p) {
@@ -91,10 +107,14 @@ TEST_F(Gpu, WideLaunchesOfEveryKernel) {
                          Matrix::column_major(p, rows / 2, 17).bit_reversed()};
     });
   }
-  expect_like_cpu(Scheme::openzeppelin(LeafOrder::as_given), host, device, {},
-                  [](const u32* p) { return std::vector{Matrix::row_major(p, rows - 1000, 16)}; });
-  expect_like_cpu(Scheme::counted(), host, device, {.trees = 70'001},
-                  [](const u32* p) { return std::vector{Matrix::row_major(p, 3, 2).repeated_every(6)}; });
+  if (takes_next()) {
+    expect_like_cpu(Scheme::openzeppelin(LeafOrder::as_given), host, device, {},
+                    [](const u32* p) { return std::vector{Matrix::row_major(p, rows - 1000, 16)}; });
+  }
+  if (takes_next()) {
+    expect_like_cpu(Scheme::counted(), host, device, {.trees = 70'001},
+                    [](const u32* p) { return std::vector{Matrix::row_major(p, 3, 2).repeated_every(6)}; });
+  }
 }
 
 TEST_F(Gpu, WideLaunchesOfEachArithmetic) {
@@ -115,7 +135,7 @@ TEST_F(Gpu, WideLaunchesOfEachArithmetic) {
 }
 
 /// Each kernel has its own copies of the code for a short last block, and the compiler may get any one of them wrong.
-TEST_F(Gpu, EveryWidthThroughEveryReader) {
+TEST_P(SlicedGpu, EveryWidthThroughEveryReader) {
   const Bytes host = random_.bytes(1 << 16);
   const u8* device = backend().put(host).data();
   using Layout = std::function<Matrix(const u32*, u64)>;
@@ -129,6 +149,7 @@ TEST_F(Gpu, EveryWidthThroughEveryReader) {
   for (const Scheme& scheme : every_scheme()) {
     if (scheme.prehashed || scheme.hash.mask || scheme.format == Format::counted) continue;
     for (u64 words = 1; words <= 3 * scheme.hash.info().block_bytes / 4 + 1; ++words) {
+      if (!takes_next()) continue;
       for (unsigned i = 0; i < 2 * layouts.size(); ++i) {
         const Matrix rows = layouts[i / 2](reinterpret_cast<const u32*>(host.data()), words);
         const PlanOptions options{.dropped_layers = scheme.format == Format::openzeppelin ? 0 : i % 2};
@@ -156,7 +177,7 @@ TEST_F(Gpu, ShortAndWideMatrices) {
 }
 
 /// Matrices that share their habits are staged together. The heights give whole bands, and one that is not.
-TEST_F(Gpu, EveryWayOfStagingRows) {
+TEST_P(SlicedGpu, EveryWayOfStagingRows) {
   const Bytes host = random_.bytes(1 << 24);
   const u8* device = backend().put(host).data();
   const auto lay_out = [](const u32* cells, unsigned way, u32 element_bytes, u64 leaves, u64 columns) {
@@ -189,14 +210,15 @@ TEST_F(Gpu, EveryWayOfStagingRows) {
         return matrices;
       };
       SCOPED_TRACE(concat(scheme.hash.info().name, ", round ", round, ", ", columns, " columns"));
-      expect_like_cpu(scheme, host, device, {round % 4}, make);
+      if (takes_next()) expect_like_cpu(scheme, host, device, {round % 4}, make);
     }
   }
 }
 
-TEST_F(Gpu, FoldedLeaves) {
-  for (int round = 0; round < 24; ++round) {
-    const Sample sample = folded_sample(random_, u64{256} * gpu::cards().at(0).multiprocessors);
+TEST_P(SlicedGpu, FoldedLeaves) {
+  Random random(GetParam());
+  for (int round = 0; round < 2; ++round) {
+    const Sample sample = folded_sample(random, u64{256} * gpu::cards().at(0).multiprocessors);
     SCOPED_TRACE(sample.describe());
     std::string why_not;
     const std::unique_ptr<Backend> host = make_backend("portable", why_not);
