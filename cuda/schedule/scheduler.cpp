@@ -72,8 +72,10 @@ LayerInput Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool a
   if (are_hashed || are_long || blueprint.has_given_leaves) {
     const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, leaves.start, blueprint.digest_bytes,
                               static_cast<u64>(leaves.tree_stride)};
-    if (blueprint.geometry.is_padded(0))
+    if (blueprint.geometry.is_padded(0)) {
+      // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): in each of those cases layer 0 has a place
       launches_.clear(job.output + job.count * job.output_bytes, job.output_bytes, job.trees, job.tree_stride);
+    }
     if (are_long) launch_long_rows(feed, blueprint.hash.info().chunk_bytes, job);
     return {leaves.start, leaves.tree_stride};
   }

@@ -67,7 +67,8 @@ class Strips {
       end_ += 8 * count;
     }
     // Only here can the pointers of a column table be seen.
-    alignment_ = __any_sync(~0U, low_bits & 4) != 0 ? 4 : __any_sync(~0U, low_bits & 8) != 0 ? 8 : 16;
+    const auto any_has = [&](u32 bit) { return __any_sync(~0U, static_cast<int>(low_bits & bit)) != 0; };
+    alignment_ = any_has(4) ? 4 : any_has(8) ? 8 : 16;
     MERKLIZE_KEEP_LOOP
     for (u32 at = job.bytes; at < job.bytes + job.unit; at += 4) in_shared<u32>(my_leaf() + at) = 0;
   }
