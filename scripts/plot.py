@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draws throughput against size from the benchmark's JSON, with matplotlib.
 
-scripts/plot.py docs/h100.json docs/throughput.svg
+scripts/plot.py docs/h200.json docs/throughput.svg
 """
 
 import json
