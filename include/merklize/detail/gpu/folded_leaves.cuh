@@ -120,8 +120,15 @@ class Strips {
   u32 alignment_ = 4;
 };
 
+/// Some cards hold no more than 16 blocks on a multiprocessor.
+#if __CUDA_ARCH__ == 900
+inline constexpr unsigned least_resident_folded_blocks = 24;
+#else
+inline constexpr unsigned least_resident_folded_blocks = 16;
+#endif
+
 template <class H>
-__global__ void __launch_bounds__(warp_threads, 24)
+__global__ void __launch_bounds__(warp_threads, least_resident_folded_blocks)
     hash_folded_leaves(const __grid_constant__ H hash, const __grid_constant__ FoldedJob job,
                        const __grid_constant__ Segments segments) {
   await_earlier_kernels();
