@@ -90,6 +90,25 @@ TEST_F(CpuTrees, RowsAroundTheLongestThatAPanelTakes) {
     expect_root({Scheme::plonky3(), {packed_rows(random_, 3, bytes), layout(3, 8, is_words)}});
 }
 
+/// Smaller jobs get only one thread.
+TEST_F(CpuTrees, ManyThreadsGiveTheNodesOfOne) {
+  std::string why_not;
+  const auto backend = make_backend("portable", why_not);
+  for (int round = 0; round < 12; ++round) {
+    const u64 rows = 1 << 14;
+    const Sample sample{Scheme::plonky3(),
+                        {random_layout(random_, rows, 200), random_layout(random_, rows / 4, 600)},
+                        {static_cast<unsigned>(round % 4)}};
+    const Built built(*backend, sample);
+    const auto nodes_on = [&](unsigned threads) {
+      Bytes nodes(built.plan.node_bytes());
+      cpu::build(built.plan, built.sources, nodes, {}, {.threads = threads});
+      return nodes;
+    };
+    EXPECT_TRUE(nodes_on(5) == nodes_on(1)) << sample.describe();
+  }
+}
+
 TEST_F(CpuTrees, EveryFormOfSha256Agrees) {
   HashFunction on_integers = Hash::sha256;
   on_integers.arithmetic = Arithmetic::integers;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "cpu/tile.hpp"
@@ -19,7 +20,7 @@ namespace {
 using detail::Blueprint;
 using detail::ceil_div;
 
-// A task hashes about this much: it stays in the cache, and is worth starting a thread for.
+// A task hashes about this much, which stays in the cache.
 constexpr u64 task_bytes = u64{256} << 10;
 constexpr u64 max_task_nodes = 2048;
 
@@ -29,6 +30,8 @@ constexpr u64 max_ragged_task_rows = 16384;
 constexpr u64 long_ragged_row_bytes = u64{32} << 10;
 // A layer is not cut into fewer tasks than this for their sake, or that of `rows_in_a_run`.
 constexpr u64 least_tasks = 16;
+// Starting a thread takes about as long as this many BLAKE3 compressions.
+constexpr double thread_cost = 2048;
 
 /// A power of two of messages, which fills the lanes.
 u64 task_width(u64 message_bytes) {
@@ -92,22 +95,39 @@ Pass pass_from(const TileInput& input, unsigned first) {
   return pass;
 }
 
+/// In BLAKE3 compressions, for each tree.
+u64 cost_of(const Pass& pass, const TileInput& input) {
+  const HashInfo& hash = input.blueprint.hash.info();
+  u64 cost = 0;
+  for (unsigned layer = pass.first; layer < pass.first + pass.steps; ++layer)
+    cost += input.blueprint.steps[layer].nodes * (input.feed.cost_of_row(layer, hash) + (layer > 0 ? hash.cost : 0));
+  return cost;
+}
+
+/// Threads start one after another, so the best number grows as the square root of the work.
+unsigned threads_for(u64 cost, const Options& options) {
+  const double best = std::sqrt(static_cast<double>(cost) / thread_cost);
+  if (best < 2) return 1;
+  return static_cast<unsigned>(std::min<double>(best, options.threads == 0 ? usable_cores() : options.threads));
+}
+
 /// Calls `work(tree, first, count)` on runs of `width` of each tree's items.
-void for_each_run(u64 trees, u64 items, u64 width, const Options& options,
-                  const std::function<void(u64, u64, u64)>& work) {
+void for_each_run(u64 trees, u64 items, u64 width, unsigned threads, const std::function<void(u64, u64, u64)>& work) {
   const u64 runs = ceil_div(items, width);
-  parallel_for(trees * runs, options.threads, [&](u64 task, unsigned) {
+  parallel_for(trees * runs, threads, [&](u64 task, unsigned) {
     const u64 first = task % runs * width;
     work(task / runs, first, std::min(width, items - first));
   });
 }
 
-void run_absorb(const LaneHasher& hasher, const Feed& feed, const detail::AbsorbJob& job, u64 digest_bytes,
+void run_absorb(const LaneHasher& hasher, const Feed& feed, const detail::AbsorbJob& job, const HashInfo& hash,
                 const Options& options) {
   const LayerRows rows(feed, 0, job.from.skipped, job.bytes + job.rest_bytes);
   const u64 width = rows_per_task(rows, job.count, job.bytes);
-  for_each_run(job.trees, job.count, width, options, [&](u64 tree, u64 first, u64 count) {
-    hasher.absorb(rows, tree, job, first, count, job.digests == nullptr ? nullptr : job.digests + first * digest_bytes);
+  const unsigned threads = threads_for(job.trees * job.count * (job.bytes / hash.block_bytes + 1) * hash.cost, options);
+  for_each_run(job.trees, job.count, width, threads, [&](u64 tree, u64 first, u64 count) {
+    hasher.absorb(rows, tree, job, first, count,
+                  job.digests == nullptr ? nullptr : job.digests + first * hash.digest_bytes);
   });
 }
 
@@ -119,13 +139,14 @@ void follow(const Blueprint& blueprint, const Feed& feed, u8* nodes, u8* scratch
   const u64 size = blueprint.digest_bytes;
   const LaneHasher hasher(blueprint.hash, options.vectors, blueprint.node_rule);
   const PrefixPasses prefixes = prefix_passes(blueprint, scratch);
-  for (const detail::AbsorbJob& job : prefixes.passes) run_absorb(hasher, feed, job, size, options);
+  for (const detail::AbsorbJob& job : prefixes.passes) run_absorb(hasher, feed, job, blueprint.hash.info(), options);
 
   const TileInput input(blueprint, feed, prefixes.resumed);
   for (unsigned layer = 0; layer < blueprint.steps.size();) {
     const Pass pass = pass_from(input, layer);
     const u64 in_first_tiles = blueprint.steps[layer].nodes / pass.bundled_tiles;
-    for_each_run(blueprint.trees, in_first_tiles, pass.width, options, [&](u64 tree, u64 first, u64) {
+    const unsigned threads = threads_for(blueprint.trees * cost_of(pass, input), options);
+    for_each_run(blueprint.trees, in_first_tiles, pass.width, threads, [&](u64 tree, u64 first, u64) {
       TileBuilder(input, hasher).build(pass, tree, first / pass.width, nodes + tree * blueprint.tree_bytes);
     });
     layer += pass.steps;
@@ -148,7 +169,7 @@ void build(const Plan& plan, const Sources& sources, Buffer nodes, Buffer scratc
 void absorb(ColumnBatches& batches, const Batch& batch, Buffer states, Buffer nodes, const Options& options) {
   const detail::BatchStep step(batches, batch, states, nodes);
   const Plan& plan = batches.plan();
-  run_absorb(LaneHasher(plan.scheme().hash, options.vectors), step.feed, step.job, plan.digest_bytes(), options);
+  run_absorb(LaneHasher(plan.scheme().hash, options.vectors), step.feed, step.job, plan.scheme().hash.info(), options);
   step.commit(batches);
 }
 
@@ -170,7 +191,10 @@ void hash_rows(const HashFunction& function, const Matrix& rows, Buffer output, 
   const Feed feed(blueprint, rows);
   const LaneHasher hasher(function, options.vectors);
   const LayerRows layer(feed);
-  for_each_run(1, shape.rows, nodes_per_task(blueprint, layer, shape.rows), options, [&](u64, u64 first, u64 count) {
+  const HashInfo& hash = function.info();
+  const unsigned threads =
+      threads_for(shape.rows * (feed.cost_of_row(0, hash) + output_bytes / hash.block_bytes * hash.cost), options);
+  for_each_run(1, shape.rows, nodes_per_task(blueprint, layer, shape.rows), threads, [&](u64, u64 first, u64 count) {
     hasher.hash_rows(layer, 0, {first, count}, output.data() + first * output_bytes, output_bytes);
   });
 }
@@ -180,10 +204,11 @@ void merklize(const HashFunction& function, Buffer buffer, u64 input_offset, u64
   check_merklize(function, buffer, input_offset, output_offset, parents);
   const LaneHasher hasher(function, options.vectors);
   const u64 size = function.digest_bytes();
-  for_each_run(1, parents, max_task_nodes, options, [&](u64, u64 first, u64 count) {
-    const u8* left = buffer.data() + (input_offset + 2 * first) * size;
-    hasher.hash_pairs(left, left + size, 2 * size, count, buffer.data() + (output_offset + first) * size);
-  });
+  for_each_run(1, parents, max_task_nodes, threads_for(parents * function.info().cost, options),
+               [&](u64, u64 first, u64 count) {
+                 const u8* left = buffer.data() + (input_offset + 2 * first) * size;
+                 hasher.hash_pairs(left, left + size, 2 * size, count, buffer.data() + (output_offset + first) * size);
+               });
 }
 
 }  // namespace merklize::cpu

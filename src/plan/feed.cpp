@@ -1,5 +1,6 @@
 #include "plan/feed.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "plan/segment.hpp"
@@ -44,6 +45,14 @@ void Feed::add(unsigned layer, const Matrix& matrix, unsigned lift) {
   segments_.push_back(make_segment(matrix, position | leaf_rule_.piece_bytes, lift, tag_bytes));
   ++message.segments;
   if (!is_first) message.other_bytes += segments_.back().leaf_bytes();
+}
+
+u64 Feed::cost_of_row(unsigned layer, const HashInfo& hash) const {
+  if (message(layer).segments == 0) return 0;
+  const detail::Segment& first = first_segment(layer);
+  const u64 bytes =
+      first.layout == Layout::ragged ? first.extent / std::max<u64>(first.leaves, 1) : message_bytes(layer);
+  return detail::ceil_div(bytes, hash.block_bytes) * hash.cost;
 }
 
 detail::Form Feed::form(unsigned layer) const {

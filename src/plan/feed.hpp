@@ -38,6 +38,8 @@ class Feed {
   [[nodiscard]] u32 message_bytes(unsigned layer) const {
     return messages_[layer].other_bytes + first_segment(layer).leaf_bytes();
   }
+  /// In BLAKE3 compressions, and on average if rows are ragged. Zero for a layer with no message.
+  [[nodiscard]] u64 cost_of_row(unsigned layer, const HashInfo& hash) const;
   /// That of the message's segment, if it has only one and no tag.
   [[nodiscard]] detail::Form form(unsigned layer) const;
   /// The leaves, if they are prehashed and lie like a layer of nodes.
