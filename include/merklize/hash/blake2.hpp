@@ -6,7 +6,7 @@
 
 namespace merklize::hash {
 
-template <class ScalarType, unsigned Rounds, Sums Grouping = Sums::soonest>
+template <class ScalarType, unsigned Rounds, Sums Grouping = Sums::b_last>
 class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarType, 16 * sizeof(ScalarType), 32> {
  public:
   using Scalar = ScalarType;
@@ -78,9 +78,7 @@ class Blake2 : public OrdinaryHash<Blake2<ScalarType, Rounds, Grouping>, ScalarT
     return {chain, bytes};
   }
 
-  [[nodiscard]] MERKLIZE_INLINE static auto for_busy_warps() {
-    return Blake2<Scalar, Rounds, Sums::fewest_conflicts>();
-  }
+  [[nodiscard]] MERKLIZE_INLINE static auto for_busy_warps() { return Blake2<Scalar, Rounds, Sums::message_last>(); }
 
   // The parts of a compression, for callers that spread one over several threads.
   static constexpr unsigned rounds = Rounds;

@@ -6,7 +6,7 @@
 
 namespace merklize::hash {
 
-template <unsigned DigestBytes, Sums Grouping = Sums::soonest>
+template <unsigned DigestBytes, Sums Grouping = Sums::b_last>
 class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32, 64, DigestBytes> {
  public:
   static constexpr bool binds_length = true;
@@ -131,7 +131,7 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
   }
 
   [[nodiscard]] MERKLIZE_INLINE auto for_busy_warps() const {
-    return BasicBlake3<DigestBytes, Sums::fewest_conflicts>(key_, mode_);
+    return BasicBlake3<DigestBytes, Sums::a_last>(key_, mode_);
   }
 
   // The parts of a compression, for callers that spread one over several threads.

@@ -24,22 +24,22 @@ struct OneBlock {
   Array<Scalar, 8> added;
 };
 
-/// How the sum of three words is grouped. Either gives the same word.
-enum class Sums : u8 {
-  soonest,           ///< the word that is ready last is added last
-  fewest_conflicts,  ///< fewer register-bank conflicts, for a GPU kernel whose warps seldom wait
-};
+/// Which word of the sum a + b + message is added last. Each gives the same word. `b` is the last to be ready, but on a
+/// GPU the others can have fewer register-bank conflicts, which counts for more in a kernel whose warps seldom wait.
+enum class Sums : u8 { b_last, a_last, message_last };
 
 template <unsigned First, unsigned Second, Sums Grouping, class Word>
 MERKLIZE_INLINE void blake_half_mix(Word& a, Word& b, Word& c, Word& d, const Word& message, bool aside = false) {
-  a = Grouping == Sums::soonest ? add_aside(a, message) + b : add_aside(b, message) + a;
+  if constexpr (Grouping == Sums::b_last) a = add_aside(a, message) + b;
+  if constexpr (Grouping == Sums::a_last) a = add_aside(b, message) + a;
+  if constexpr (Grouping == Sums::message_last) a = add_aside(a, b) + message;
   d = First == 16 && aside ? rotate_16_aside(d ^ a) : rotate_right<First>(d ^ a);
   c = c + d;
   b = rotate_right<Second>(b ^ c);
 }
 
 /// Mixes the columns of `v`, then its diagonals, taking the message words in `order`.
-template <class Scalar, Sums Grouping = Sums::soonest, class Word>
+template <class Scalar, Sums Grouping = Sums::b_last, class Word>
 MERKLIZE_INLINE void blake_round(Array<Word, 16>& v, const Array<Word, 16>& message, u64 order) {
   constexpr bool wide = sizeof(Scalar) == 8;
   MERKLIZE_UNROLL

@@ -49,6 +49,10 @@ class NeighbourWalk {
   /// Is told of each node that is made.
   __device__ void report(const Turn& /*turn*/, u64 /*index*/, const typename H::template Digest<>& /*digest*/) const {}
 
+  __device__ __forceinline__ static void end(const Turn& turn) {
+    if (turn.has(Turn::ends_layer)) __syncthreads();
+  }
+
  private:
   u32 tile_ = blockIdx.x;
   Spot next_;
@@ -173,7 +177,7 @@ class Tile {
       } else if (is_last && thread == busy && turn.has(Turn::promotes | Turn::pads)) {
         put(turn, spot, HasChildren && turn.has(Turn::promotes) ? read_children<1>(turn, spot)[0] : Digest{});
       }
-      if (turn.has(Turn::ends_layer)) __syncthreads();
+      walk_.end(turn);
     } while (first < end);
   }
 
@@ -185,10 +189,11 @@ class Tile {
 };
 
 /// The minimum of blocks for each multiprocessor, for __launch_bounds__. It is kept low, since ptxas avoids conflicts
-/// between register banks when it has registers to spare.
+/// between register banks when it has registers to spare. The quickest hashes' parents have fewer with four.
 template <class H, class Rows>
 inline constexpr unsigned least_resident_tiles = [] {
   if constexpr (requires { H::Type::resident_threads; }) return H::Type::resident_threads / max_tile_threads;
+  if (H::Type::cost == 1 && std::is_same_v<Rows, NoRows>) return 4U;
   return sizeof(typename H::Scalar) == 4 && Rows::has_leaves ? 3U : 2U;
 }();
 
