@@ -40,12 +40,10 @@ template <class H, class Reading>
 __global__ void __launch_bounds__(tile_threads)
     absorb_rows(const __grid_constant__ H hash, const __grid_constant__ AbsorbJob job,
                 const __grid_constant__ AnyRows rows) {
+  await_earlier_kernels();
   const u64 tree = tree_of_block();
   if (tree >= job.trees) return;
-  // Batches are short launches, so the table is filled while the one before ends, if that needs no global memory.
-  if (rows.has_column_tables) await_earlier_kernels();
   Reading::prepare(rows, tree);
-  await_earlier_kernels();
   if (thread_of_grid() >= job.count) return;
   const u64 leaf = first_leaf_of_row(thread_of_grid(), job.to.lift);
   auto reader = Reading::reader(rows, 0, tree, leaf);
