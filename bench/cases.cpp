@@ -134,12 +134,18 @@ Case zkvm_chips(Hash hash) {
   return make_case(Scheme::plonky3(hash), "plonky3/zkvm-chips", chips);
 }
 
+Case folded(Hash hash, unsigned log_rows, u64 row_bytes, u32 rows_per_leaf) {
+  return make_case(scheme_for(hash), concat("columns/2^", log_rows, "x", row_bytes, "/", rows_per_leaf, "-a-leaf"),
+                   {columns_of(two_to(log_rows), row_bytes).rows_per_leaf(rows_per_leaf)});
+}
+
 void add_provers_shapes(Cases& cases, Hash hash) {
   std::ranges::move(layouts(hash, 22), std::back_inserter(cases));
   cases.insert(cases.end(),
                {zkvm_chips(hash), columns(hash, 16, 10532), rows(hash, 16, 10532), columns(hash, 14, 10532),
                 columns(hash, 12, 4000), ragged_case(Scheme::plain(hash), "ragged/2^22x20..420", two_to(22), 20, 420),
-                dropping(columns(hash, 22, 256), 10)});
+                dropping(columns(hash, 22, 256), 10), folded(hash, 24, 16, 16), folded(hash, 24, 16, 2),
+                folded(hash, 21, 376, 16)});
 }
 
 /// The calls that users make, small and large.

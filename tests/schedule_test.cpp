@@ -17,10 +17,11 @@ class Schedule : public BackendTest {
     const Plan& plan = built.plan;
     const detail::Blueprint& blueprint = blueprint_of(plan);
     const Feed feed(blueprint, built.sources);
-    Emulator emulator(sample.scheme.hash);
+    const u32 shared_bytes = random_.pick({64U, 227U, 227U}) << 10;
+    Emulator emulator(sample.scheme.hash, shared_bytes);
     const detail::KernelTraits traits{random_.pick({1U, 4U, 8U}), random_.one_in(4), random_.one_in(4),
                                       random_.one_in(4), !random_.one_in(4)};
-    gpu::Scheduler scheduler(emulator, {multiprocessors, traits, random_.pick({64U, 228U, 228U}) << 10});
+    gpu::Scheduler scheduler(emulator, {multiprocessors, traits, shared_bytes});
     const Buffer nodes = backend().poisoned(plan.node_bytes());
     const bool has_scratch = blueprint.requires_scratch() || !random_.one_in(4);
     scheduler.build(blueprint, feed, nodes.data(),
@@ -53,7 +54,7 @@ TEST_F(Schedule, RandomSchemesShapesAndCards) {
     expect_like_plan({Scheme::plonky3(), {packed_rows(random_, 300, 400), packed_rows(random_, 75, 2100)}, {3}}, 1);
     expect_like_plan({Scheme::winterfell(Hash::blake3, 100), {packed_rows(random_, 256, 404)}}, 1);
   }
-  for (int round = 0; round < 60 && !HasFailure(); ++round) expect_like_plan(folded_sample(random_, 256), 1);
+  for (int round = 0; round < 100 && !HasFailure(); ++round) expect_like_plan(folded_sample(random_, 256), 1);
   for (unsigned number = 0; number < detail::kernel_count; ++number) {
     const auto kernel = static_cast<detail::Kernel>(number);
     EXPECT_EQ(seen_.contains(kernel), kernel != detail::Kernel::extend_rows) << number;

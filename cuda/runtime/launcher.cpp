@@ -44,7 +44,7 @@ Launcher::Launcher(const HashFunction& function, cudaStream_t stream)
       table_(table_for(function, device_)),
       stream_(stream),
       target_{static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount, device_)), table_.traits,
-              static_cast<u32>(device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device_))} {
+              static_cast<u32>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device_))} {
   table_.make_argument(function, hash_);
 }
 
@@ -58,7 +58,8 @@ void Launcher::launch(detail::Kernel kernel, const Grid& grid, const void* job, 
 void Launcher::launch(const void* kernel, const Grid& grid, std::array<const void*, 3> arguments) {
   if (grid.blocks > INT_MAX) refuse("the job needs ", grid.blocks, " blocks, and a launch has at most ", INT_MAX);
   if (grid.shared_bytes > default_shared_bytes)
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, max_shared_bytes),
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(target_.shared_bytes)),
           "reserving shared memory");
   std::array<cudaLaunchAttribute, 2> attributes{};
   unsigned used = 0;
@@ -70,8 +71,8 @@ void Launcher::launch(const void* kernel, const Grid& grid, std::array<const voi
   if (grid.resident > 0) {
     const auto reserved = static_cast<u32>(device_attribute(cudaDevAttrReservedSharedMemoryPerBlock, device_));
     attributes[used].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
-    attributes[used++].val.sharedMemCarveout =
-        std::min(detail::ceil_div(100 * grid.resident * (grid.shared_bytes + reserved), target_.shared_bytes), 100U);
+    attributes[used++].val.sharedMemCarveout = std::min(
+        detail::ceil_div(100 * grid.resident * (grid.shared_bytes + reserved), target_.shared_bytes + reserved), 100U);
   }
 
   const u64 planes = detail::ceil_div(grid.trees, max_grid_rows);

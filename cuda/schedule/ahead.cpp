@@ -5,6 +5,7 @@
 
 #include "schedule/ahead_rows.hpp"
 #include "schedule/passes.hpp"
+#include "schedule/rows.hpp"
 #include "schedule/tuning.hpp"
 
 namespace merklize::gpu {
@@ -16,7 +17,6 @@ using detail::Blueprint;
 using detail::ceil_div;
 
 constexpr u32 most_chunk_sharers = detail::tile_threads / detail::warp_threads;
-constexpr u32 cache_line_bytes = 128;
 
 /// Where a leaf takes several rows of each column, it comes back to a line of memory for each of them.
 struct Rereading {
@@ -30,7 +30,8 @@ Rereading rereading_of(const AheadLayer& rows, Span<const detail::Segment> segme
   Rereading found;
   if (rows.copying != detail::Copying::own_rows) return found;
   // A leaf is done with each matrix before the next, unless threads share its chunks.
-  const bool is_shared = hash.chunk_bytes > 0 && rows.bytes >= 2 * hash.chunk_bytes;
+  const bool is_shared = hash.chunk_bytes > 0 && rows.bytes >= 2 * hash.chunk_bytes &&
+                         longest_leaf_bytes(segments) > tuning.most_cached_matrix_bytes;
   for (const detail::Segment& segment : segments) {
     const u32 reads = segment.is_bit_reversed ? 1 : std::min(1U << segment.log_runs, cache_line_bytes / rows.unit);
     if (reads == 1 || reads * hash.block_bytes <= tuning.bytes_for_each_cost * hash.cost) continue;
@@ -56,7 +57,7 @@ class Candidate {
       : rows(described),
         number(layer),
         share_(share_of(layers.blueprint, layer, target)),
-        cost_(cost_of_row(layers.blueprint, feed, layer)),
+        cost_(feed.cost_of_row(layer, layers.blueprint.hash.info())),
         rereading_(rereading_of(rows, feed.segments(layer), layers.blueprint.hash.info())) {
     const HashInfo& hash = layers.blueprint.hash.info();
     const bool has_chunks = hash.chunk_bytes > 0 && rows.bytes > hash.chunk_bytes;
@@ -97,8 +98,9 @@ class Candidate {
       const u32 chunks = ceil_div(rows.bytes, hash.chunk_bytes);
       const u32 useful = share_ < tuning.few_long_leaves ? std::bit_ceil(chunks)
                                                          : std::bit_floor(std::max(rows.bytes / hash.chunk_bytes, 1U));
-      const u64 wanted =
-          rereading_.waiting_bytes > 0 ? most_chunk_sharers : std::bit_ceil(ceil_div(wanted_threads, share_));
+      const u64 wanted = rereading_.waiting_bytes > tuning.most_cached_matrix_bytes
+                             ? most_chunk_sharers
+                             : std::bit_ceil(ceil_div(wanted_threads, share_));
       rows.sharers = static_cast<u32>(std::min<u64>({wanted, useful, most_chunk_sharers}));
       rows.chunks = rows.sharers > 1 ? chunks : 1;
       if (rows.chunks > 1 && shared_bytes(hash) > max_shared_bytes) rows.sharers = most_chunk_sharers;

@@ -1,9 +1,9 @@
 #include "schedule/folded.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
-#include "merklize/detail/rows/row.hpp"
 #include "schedule/rows.hpp"
 #include "schedule/tuning.hpp"
 
@@ -11,43 +11,86 @@ namespace merklize::gpu {
 namespace {
 
 using detail::ceil_div;
+using detail::FoldedLayer;
+using detail::round_up;
 using detail::Segment;
 using detail::warp_threads;
 
-/// Whether the strips of each column follow each other, and a kernel can count its words in 32 bits.
+/// Whether the strips of each column follow each other and fit in slabs, and a kernel can count its words in 32 bits.
 bool has_strips(const Segment& segment) {
   const i64 cell_bytes = i64{1} << segment.log_element;
   return cell_bytes >= 4 && segment.row_stride == cell_bytes && segment.leaf_stride == cell_bytes << segment.log_runs &&
-         !segment.is_bit_reversed && segment.lift == 0 && std::in_range<int>(segment.leaves * segment.leaf_stride / 4);
+         segment.leaf_stride >= 16 && segment.leaf_stride <= i64{detail::max_slab_bytes} && !segment.is_bit_reversed &&
+         segment.lift == 0 && std::in_range<int>(segment.leaves * segment.leaf_stride / 4);
 }
 
-/// Zero unless the layer's leaves are folded, in a way that the kernel is the quickest for.
+/// Zero unless the layer's leaves are folded, in a way that the kernels take.
 u32 folded_bytes(const Feed& feed, unsigned layer) {
   const Segment& first = feed.first_segment(layer);
   const auto suits = [&](const Segment& segment) {
     return 1U << segment.log_runs >= tuning.least_folded_rows && has_strips(segment) &&
            segment.leaf_stride == first.leaf_stride && segment.encoding == first.encoding;
   };
-  if (!std::ranges::all_of(feed.segments(layer), suits) || first.leaf_stride > i64{tuning.most_strip_bytes} ||
-      first.leaves < warp_threads || feed.leaf_rule().kind != detail::LeafRule::Kind::whole)
+  if (!std::ranges::all_of(feed.segments(layer), suits) || first.leaves < warp_threads ||
+      feed.leaf_rule().kind != detail::LeafRule::Kind::whole)
     return 0;
   return 4 * count_words(feed.segments().data(), feed.message(layer));
 }
 
-/// Past the last unit, they lead to the zeros.
-void fill_offsets(detail::FoldedJob& job, Span<const Segment> segments) {
-  std::ranges::fill(job.offsets.items, job.bytes);
-  u32* next = &job.offsets[0];
-  u32 start = 0;
-  for (const Segment& segment : segments) {
-    for (u32 row = 0; row < 1U << segment.log_runs; ++row) {
-      for (u32 at = 0; at < segment.run_bytes; at += job.unit) {
-        const u32 strip = start + (at >> segment.log_element << job.log_strip_bytes);
-        *next++ = strip + (row << segment.log_element) + byte_in_cell(segment, at, job.unit);
-      }
-    }
-    start += segment.leaf_bytes();
-  }
+/// The cache need hold only one matrix of a leaf at a time, and only one line of each strip.
+bool suits_cache(Span<const Segment> segments, u32 bytes) {
+  const u32 longest = longest_leaf_bytes(segments);
+  const u64 lines = segments[0].leaf_stride / cache_line_bytes;
+  if (lines > 1) return longest / lines <= tuning.most_cached_line_bytes;
+  return longest < bytes && longest <= tuning.most_cached_matrix_bytes && bytes >= tuning.least_cached_leaf_bytes;
+}
+
+FoldedLayer describe(const Layers& layers, const Feed& feed, unsigned layer, u32 bytes, u32 band_leaves) {
+  const Segment& first = feed.first_segment(layer);
+  const u32 log_strip_bytes = u32{first.log_element} + first.log_runs;
+  u32 slab_leaves = detail::max_slab_bytes >> log_strip_bytes;
+  while (band_leaves % slab_leaves != 0) --slab_leaves;
+  const u32 slab_bytes = slab_leaves << log_strip_bytes;
+  // Gaps keep the leaves of different slabs in different banks. Full slabs always have them.
+  const bool has_gaps = slab_leaves < band_leaves || slab_bytes == detail::max_slab_bytes;
+  const LayerMemory output = layers.output(layer);
+  return {.message = feed.message(layer),
+          .output = output.start,
+          .tree_stride = static_cast<u64>(output.tree_stride),
+          .trees = static_cast<u32>(layers.blueprint.trees),
+          .leaves = static_cast<u32>(first.leaves),
+          .bytes = bytes,
+          .log_strip_bytes = log_strip_bytes,
+          .encoding = first.encoding,
+          .band_leaves = band_leaves,
+          .slab_leaves = slab_leaves,
+          .slabs = band_leaves / slab_leaves,
+          .slab_pitch = has_gaps ? slab_bytes + 16 : slab_bytes};
+}
+
+std::optional<FoldedLaunch> plan_whole(const FoldedLayer& layer, const Feed& feed, u32 unit, u64 cost,
+                                       const Target& target) {
+  const u32 shared_bytes = layer.band_bytes() + layer.table_bytes();
+  const u32 resident = target.shared_bytes / shared_bytes;
+  if (layer.bytes > detail::max_whole_folded_bytes || resident < tuning.least_folded_warps) return std::nullopt;
+  detail::FoldedJob job{layer, unit, {}};
+  for (u32 i = 0; i * unit < round_up(layer.bytes, detail::folded_block_bytes); ++i)
+    job.places[i] = layer.place(feed.segments().data(), i * unit, unit);
+  const u64 blocks = ceil_div(layer.leaves, warp_threads * ceil_div(tuning.folded_task_cost, cost));
+  return FoldedLaunch{detail::Kernel::folded_leaves, job, {blocks, layer.trees, warp_threads, shared_bytes, resident}};
+}
+
+std::optional<FoldedLaunch> plan_chunks(const FoldedLayer& layer, u32 chunk_bytes, u32 chunks, const Target& target) {
+  detail::FoldedChunksJob job{layer, chunk_bytes, chunks, 0};
+  if (job.band(tuning.least_folded_warps) > target.shared_bytes) return std::nullopt;
+  // The trees together get a whole number of blocks for each multiprocessor.
+  const u32 bands = ceil_div(layer.leaves, layer.band_leaves);
+  job.block_bands = ceil_div(bands, target.multiprocessors / std::gcd(target.multiprocessors, layer.trees));
+  u32 warps = std::min(job.block_bands, detail::max_folded_chunk_warps);
+  while (job.band(warps) > target.shared_bytes) --warps;
+  return FoldedLaunch{detail::Kernel::folded_chunks,
+                      job,
+                      {ceil_div(bands, job.block_bands), layer.trees, warps * warp_threads, job.band(warps)}};
 }
 
 }  // namespace
@@ -55,30 +98,15 @@ void fill_offsets(detail::FoldedJob& job, Span<const Segment> segments) {
 std::optional<FoldedLaunch> plan_folded(const Layers& layers, const Feed& feed, unsigned layer, const Target& target) {
   const detail::Blueprint& blueprint = layers.blueprint;
   const u32 bytes = target.kernels.takes_folded_leaves ? folded_bytes(feed, layer) : 0;
-  if (bytes == 0 || bytes > detail::max_folded_bytes || share_of(blueprint, layer, target) < tuning.least_folded_leaves)
+  if (bytes == 0 || suits_cache(feed.segments(layer), bytes)) return std::nullopt;
+  const u32 chunk_bytes = blueprint.hash.info().chunk_bytes;
+  const u32 threads = chunk_bytes > 0 && bytes >= tuning.least_chunked_folded_bytes ? ceil_div(bytes, chunk_bytes) : 1;
+  if (threads > warp_threads || share_of(blueprint, layer, target) * threads < tuning.least_folded_threads)
     return std::nullopt;
-  const Segment& first = feed.first_segment(layer);
+  const FoldedLayer folded = describe(layers, feed, layer, bytes, warp_threads / threads);
+  if (threads > 1) return plan_chunks(folded, chunk_bytes, threads, target);
   const u32 unit = std::ranges::min(feed.segments(layer), {}, &Segment::unit).unit;
-  const LayerMemory output = layers.output(layer);
-  // A pitch that is an odd multiple of 16 puts neighbouring leaves in different banks.
-  detail::FoldedJob job{.message = feed.message(layer),
-                        .output = output.start,
-                        .tree_stride = static_cast<u64>(output.tree_stride),
-                        .trees = static_cast<u32>(blueprint.trees),
-                        .leaves = static_cast<u32>(first.leaves),
-                        .bytes = bytes,
-                        .log_strip_bytes = u32{first.log_element} + first.log_runs,
-                        .unit = unit,
-                        .encoding = first.encoding,
-                        .pitch = detail::round_up(bytes + unit, 16U) | 16,
-                        .offsets = {}};
-  const u32 shared_bytes = warp_threads * job.pitch + (bytes >> job.log_strip_bytes) * u32{sizeof(u64)};
-  const u32 resident = target.shared_bytes / shared_bytes;
-  if (resident < tuning.least_folded_warps) return std::nullopt;
-  fill_offsets(job, feed.segments(layer));
-  const u64 bands_each = ceil_div(tuning.folded_task_cost, cost_of_row(blueprint, feed, layer));
-  return FoldedLaunch{
-      job, {ceil_div(first.leaves, warp_threads * bands_each), blueprint.trees, warp_threads, shared_bytes, resident}};
+  return plan_whole(folded, feed, unit, feed.cost_of_row(layer, blueprint.hash.info()), target);
 }
 
 }  // namespace merklize::gpu

@@ -1,7 +1,8 @@
-// Which layers go to the kernel for folded leaves.
+// Which layers go to the kernels for folded leaves.
 #pragma once
 
 #include <optional>
+#include <variant>
 
 #include "merklize/detail/gpu/folded_job.hpp"
 #include "plan/feed.hpp"
@@ -11,7 +12,8 @@
 namespace merklize::gpu {
 
 struct FoldedLaunch {
-  detail::FoldedJob job;
+  detail::Kernel kernel;
+  std::variant<detail::FoldedJob, detail::FoldedChunksJob> job;
   Grid grid;
 };
 

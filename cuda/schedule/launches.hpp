@@ -22,7 +22,7 @@ struct Grid {
 struct Target {
   unsigned multiprocessors;
   detail::KernelTraits kernels;
-  /// Of each multiprocessor.
+  /// The most that a block can have on this card, which is all of a multiprocessor's.
   u32 shared_bytes = max_shared_bytes;
 };
 

@@ -74,8 +74,8 @@ Pass choose_pass(const Layers& layers, const Feed& feed, unsigned first, u64 has
 
   // With at most a tile for each multiprocessor, nothing is gained by stopping short of the tile's root, unless that
   // leaves each thread several long rows.
-  const bool has_long_rows =
-      reads_rows(0) && share > detail::tile_threads && cost_of_row(blueprint, feed, first) >= tuning.long_row_cost;
+  const bool has_long_rows = reads_rows(0) && share > detail::tile_threads &&
+                             feed.cost_of_row(first, blueprint.hash.info()) >= tuning.long_row_cost;
   const bool is_narrow = share <= detail::max_summit_width && !has_long_rows;
   const u64 least_width = steps[0].nodes <= tuning.last_block_nodes ? tuning.last_block_nodes : 32;
   Tiling tiling = is_narrow

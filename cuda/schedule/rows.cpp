@@ -53,6 +53,10 @@ u32 count_words(const Segment* segments, const detail::Message& message) {
   return (message.other_bytes + own[0].leaf_bytes()) / 4;
 }
 
+u32 longest_leaf_bytes(Span<const Segment> segments) {
+  return std::ranges::max_element(segments, {}, &Segment::leaf_bytes)->leaf_bytes();
+}
+
 bool allows_words(const detail::LeafRule& rule, u32 words) {
   if (rule.kind == detail::LeafRule::Kind::in_pieces)
     return rule.piece_bytes % 4 == 0 && rule.pieces(4 * words) <= detail::few_pieces;
@@ -66,7 +70,6 @@ detail::AnyRows any_rows(const Feed& feed, unsigned first, unsigned layers, u32 
     if ((hashed_ahead >> step & 1) == 0) rows.messages[step] = feed.message(first + step);
   }
   std::ranges::copy(feed.segments(), &rows.segments[0]);
-  rows.has_column_tables = std::ranges::count(feed.segments(), Layout::column_table, &Segment::layout) > 0;
   return rows;
 }
 

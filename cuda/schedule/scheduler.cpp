@@ -46,22 +46,22 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
 }
 
 u64 Scheduler::hash_ahead(const Layers& layers, const Feed& feed) {
-  const auto launch = [&](Kernel kernel, const auto& planned) {
+  const auto launch = [&](Kernel kernel, const Grid& grid, const auto& job) {
     detail::Segments segments;
     std::ranges::copy(feed.segments(), &segments[0]);
-    launches_.launch(kernel, planned.grid, &planned.job, &segments);
+    launches_.launch(kernel, grid, &job, &segments);
   };
   u64 folded = 0;
   u64 others = 0;
   for (unsigned layer = 0; layer < layers.blueprint.steps.size(); ++layer) {
     if (feed.message(layer).segments == 0 || !layers.can_hash_ahead(layer)) continue;
     const std::optional<FoldedLaunch> alone = plan_folded(layers, feed, layer, target_);
-    if (alone) launch(Kernel::folded_leaves, *alone);
+    if (alone) std::visit([&](const auto& job) { launch(alone->kernel, alone->grid, job); }, alone->job);
     (alone ? folded : others) |= u64{1} << layer;
   }
   const std::optional<AheadLaunch> ahead = others == 0 ? std::nullopt : plan_ahead(layers, feed, others, target_);
   if (!ahead) return folded;
-  launch(feed.leaf_rule().has_pieces() ? Kernel::pieces_ahead : Kernel::rows_ahead, *ahead);
+  launch(feed.leaf_rule().has_pieces() ? Kernel::pieces_ahead : Kernel::rows_ahead, ahead->grid, ahead->job);
   return folded | ahead->layers;
 }
 

@@ -75,14 +75,19 @@ struct Tuning {
   u32 shared_bytes_beside_cache = 128 << 10;
   u32 least_blocks_beside_cache = 4;
 
-  /// Folded leaves wait in shared memory from this share on, if it has room for so many warps of them. The cache does
-  /// as well with fewer rows to a leaf, and with strips that are longer than its line.
-  u64 least_folded_leaves = 256;
+  /// Folded leaves wait in shared memory from this share of threads on, if it has room for so many warps of them.
+  u64 least_folded_threads = 256;
   u32 least_folded_warps = 4;
-  unsigned least_folded_rows = 4;
-  u32 most_strip_bytes = 128;
-  /// A warp spreads the cost of its table over this much for each thread.
+  /// From this length they are shared out by chunks.
+  u32 least_chunked_folded_bytes = 1376;
+  /// A warp with whole leaves spreads the cost of its table over this much for each thread.
   u64 folded_task_cost = 4;
+  /// The cache does as well with fewer rows to a leaf, with a long leaf that joins such short matrices, and with strips
+  /// of several lines, if one line of each comes to so little.
+  unsigned least_folded_rows = 4;
+  u32 least_cached_leaf_bytes = 576;
+  u32 most_cached_matrix_bytes = 640;
+  u32 most_cached_line_bytes = 1024;
 
   /// With a smaller share of long leaves, a thread each leaves the card idle.
   u64 few_long_leaves = 248;
@@ -94,15 +99,10 @@ struct Tuning {
 
 inline constexpr Tuning tuning;
 
+inline constexpr u32 cache_line_bytes = 128;
+
 inline u64 share_of(const detail::Blueprint& blueprint, unsigned layer, const Target& target) {
   return detail::ceil_div(blueprint.steps[layer].nodes * blueprint.trees, target.multiprocessors);
-}
-
-inline u64 cost_of_row(const detail::Blueprint& blueprint, const Feed& feed, unsigned layer) {
-  const HashInfo& hash = blueprint.hash.info();
-  const detail::Segment& first = feed.first_segment(layer);
-  const u64 bytes = first.layout == Layout::ragged ? first.extent / first.leaves : feed.message_bytes(layer);
-  return detail::ceil_div(bytes, hash.block_bytes) * hash.cost;
 }
 
 }  // namespace merklize::gpu

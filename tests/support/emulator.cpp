@@ -233,7 +233,7 @@ void Emulator::run_absorb(const Launch& launch, const detail::AbsorbJob& job, u6
 
 void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, const void* rows) {
   kernels_seen.insert(kernel);
-  EXPECT_TRUE(grid.blocks > 0 && grid.trees > 0 && grid.shared_bytes <= gpu::max_shared_bytes);
+  EXPECT_TRUE(grid.blocks > 0 && grid.trees > 0 && grid.shared_bytes <= shared_bytes_);
   Launch launch{kernel, grid, rows};
   if (kernel == Kernel::seal) {
     const auto& seal = *static_cast<const detail::SealJob*>(job);
@@ -253,6 +253,11 @@ void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, con
     }
     if (kernel == Kernel::folded_leaves) {
       run_folded(grid, *static_cast<const detail::FoldedJob*>(job), *static_cast<const detail::Segments*>(rows), tree);
+      continue;
+    }
+    if (kernel == Kernel::folded_chunks) {
+      run_folded(grid, *static_cast<const detail::FoldedChunksJob*>(job), *static_cast<const detail::Segments*>(rows),
+                 tree);
       continue;
     }
     launch.fill_table(tree);

@@ -13,7 +13,9 @@ namespace merklize::test {
 
 class Emulator final : public gpu::Launches {
  public:
-  explicit Emulator(const HashFunction& function) : function_(function), size_(function.digest_bytes()) {}
+  /// `shared_bytes` are the most that a block can have.
+  explicit Emulator(const HashFunction& function, u32 shared_bytes = gpu::max_shared_bytes)
+      : function_(function), size_(function.digest_bytes()), shared_bytes_(shared_bytes) {}
 
   void launch(detail::Kernel kernel, const gpu::Grid& grid, const void* job, const void* rows) override;
   void clear(u8* first, u64 bytes, u64 count, u64 stride) override;
@@ -31,10 +33,13 @@ class Emulator final : public gpu::Launches {
   void run_ahead(const gpu::Grid& grid, const detail::AheadJob& job, const detail::Segments& segments, u64 tree) const;
   void run_folded(const gpu::Grid& grid, const detail::FoldedJob& job, const detail::Segments& segments,
                   u64 tree) const;
+  void run_folded(const gpu::Grid& grid, const detail::FoldedChunksJob& job, const detail::Segments& segments,
+                  u64 tree) const;
   void run_absorb(const Launch& launch, const detail::AbsorbJob& job, u64 tree) const;
 
   const HashFunction& function_;
   u64 size_;
+  u32 shared_bytes_;
 };
 
 }  // namespace merklize::test

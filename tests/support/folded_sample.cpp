@@ -26,29 +26,31 @@ Stored folded_matrix(Random& random, const Matrix& habits, u64 leaves, u64 colum
 
 }  // namespace
 
-Sample folded_sample(Random& random, u64 least_leaves) {
+Sample folded_sample(Random& random, u64 least_threads) {
   Matrix habits;
-  do {
-    habits.element_bytes = random.pick({4U, 4U, 8U, 16U, 32U});
-    habits.log_rows_per_leaf = random.pick<u8>({2, 3, 4});
-  } while (habits.element_bytes << habits.log_rows_per_leaf > 128);
+  habits.element_bytes = random.pick({4U, 4U, 4U, 8U, 16U, 32U});
+  habits.log_rows_per_leaf = random.pick<u8>({2, 3, 4});
   habits.encoding = random.pick({Encoding::raw, Encoding::raw, Encoding::big_endian,
                                  habits.element_bytes == 4 ? Encoding::mersenne31 : Encoding::goldilocks_montgomery});
   const u64 strip_bytes = u64{habits.element_bytes} << habits.log_rows_per_leaf;
-  const u64 most_columns = random.pick<u64>({128, 400, 1700}) / strip_bytes;
+  const u64 most_columns = detail::ceil_div(random.pick<u64>({128, 400, 1700, 5000, 33'000}), strip_bytes);
+  const u64 columns = 1 + random.below(most_columns);
 
-  const bool injects = !random.one_in(3);
-  Sample sample{injects ? Scheme::plonky3() : Scheme::plain(Hash::blake2s_256), {}};
+  const bool injects = random.one_in(2);
+  const HashFunction keyed = HashFunction(Hash::blake3, Key{9}).masked(Mask::last(20));
+  Sample sample{injects ? Scheme::plonky3()
+                        : Scheme::plain(random.pick<HashFunction>({Hash::blake2s_256, Hash::blake3_192, keyed})),
+                {}};
   sample.options.trees = random.pick({1U, 1U, 2U});
   sample.options.dropped_layers = random.pick({0U, 0U, 2U});
-  const u64 leaves = 2 * (least_leaves + random.below(64));
-  const auto add = [&](u64 rows, u64 columns) {
-    sample.matrices.push_back(folded_matrix(random, habits, rows, columns, sample.options.trees));
+  const u64 leaves = 2 * (least_threads / std::max<u64>(columns * strip_bytes / 1024, 1) + 32 + random.below(64));
+  const auto add = [&](u64 rows, u64 width) {
+    sample.matrices.push_back(folded_matrix(random, habits, rows, width, sample.options.trees));
   };
-  const u64 columns = 1 + random.below(most_columns);
   add(leaves, columns);
-  if (columns < most_columns && random.one_in(2)) add(leaves, 1 + random.below(most_columns - columns));
-  if (injects && random.one_in(2)) add(leaves / 2, 1 + random.below(most_columns));
+  if (columns < most_columns && random.one_in(2))
+    add(leaves, 1 + random.below(std::min(columns, most_columns - columns)));
+  if (injects && random.one_in(2)) add(leaves / 2, 1 + random.below(2 * columns));
   return sample;
 }
 

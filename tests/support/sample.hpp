@@ -63,8 +63,8 @@ bool allows(const Scheme& scheme, u64 leaves);
 /// One matrix of packed rows.
 Sample simple_sample(Random& random, const Scheme& scheme, u64 leaves);
 Sample random_sample(Random& random, u64 most_leaves);
-/// Leaves of several rows of columns, at least so many in each layer that has any. It has no oracle.
-Sample folded_sample(Random& random, u64 least_leaves);
+/// Leaves of several rows of columns, enough to give so many threads a leaf or a chunk. It has no oracle.
+Sample folded_sample(Random& random, u64 least_threads);
 
 /// A tree in a backend's memory.
 class Built {

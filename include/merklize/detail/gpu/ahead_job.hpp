@@ -15,6 +15,9 @@ enum class Copying : u32 {  // NOLINT(performance-enum-size): kernels keep it in
   carefully,     ///< the same in a loop, for a warp with fewer rows
 };
 
+/// For a unit of 4, 8 or 16 bytes.
+MERKLIZE_INLINE constexpr u32 log_unit(u32 unit) { return 2 + unit / 8; }
+
 /// A row's number as its matrices store it, and that of its leaf.
 struct RowPlace {
   u32 stored;

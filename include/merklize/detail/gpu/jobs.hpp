@@ -20,9 +20,6 @@ inline constexpr unsigned long_row_threads = 256;
 /// A block gives this many nodes or fewer to teams of so many threads.
 MERKLIZE_INLINE constexpr u32 team_nodes(u32 threads) { return threads == 2 ? 64 : 32; }
 
-/// For a unit of 4, 8 or 16 bytes.
-MERKLIZE_INLINE constexpr u32 log_unit(u32 unit) { return 2 + unit / 8; }
-
 /// The widest load or store that divides a digest.
 MERKLIZE_INLINE constexpr u32 digest_unit(u32 digest_bytes) { return digest_bytes % 16 == 0 ? 16 : 8; }
 /// Pairs of digests lie this far apart in shared memory, so that neighbouring threads read different banks.
@@ -128,7 +125,6 @@ struct AnyRows {
   /// For the leaves of a tile job.
   Resumed resumed;
   Walk walk = Walk::in_order;
-  bool has_column_tables = false;
   /// For the walk of queries.
   Queries queries;
   u8* paths = nullptr;
@@ -187,6 +183,7 @@ enum class Kernel : u8 {
   rows_ahead,        ///< AheadJob, Segments
   pieces_ahead,      ///< AheadJob, Segments
   folded_leaves,     ///< FoldedJob, Segments
+  folded_chunks,     ///< FoldedChunksJob, Segments
   long_rows,         ///< RowsJob, AnyRows
   seal,              ///< SealJob
 };

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "merklize/detail/gpu/any_rows.cuh"
+#include "merklize/detail/gpu/folded_chunks.cuh"
 #include "merklize/detail/gpu/folded_leaves.cuh"
 #include "merklize/detail/gpu/plain_rows.cuh"
 #include "merklize/detail/gpu/row_kernels.cuh"
@@ -50,6 +51,7 @@ KernelTable fill_kernel_table(const KernelTable* on_fast_doubles) {
   add(Kernel::any_tiles, build_tiles<R, AnyLeaves<AnyReading>>);
   add(Kernel::rows_ahead, hash_rows_ahead<R, false>);
   if constexpr (takes_folded_leaves<H>()) add(Kernel::folded_leaves, hash_folded_leaves<R>);
+  if constexpr (takes_folded_leaves<H>() && ChunkedLeaf<H>) add(Kernel::folded_chunks, hash_folded_chunks<R>);
   add(Kernel::summit, build_summit<R>);
   // Leaves in pieces have kernels of their own, so that other leaves do not pay for their registers.
   if constexpr (Needed.pieces) {
