@@ -57,9 +57,10 @@ void Launcher::launch(detail::Kernel kernel, const Grid& grid, const void* job, 
 
 void Launcher::launch(const void* kernel, const Grid& grid, std::array<const void*, 3> arguments) {
   if (grid.blocks > INT_MAX) refuse("the job needs ", grid.blocks, " blocks, and a launch has at most ", INT_MAX);
+  // A kernel always gets the same limit, so that no thread lowers another's.
   if (grid.shared_bytes > default_shared_bytes)
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(target_.shared_bytes)),
+                               static_cast<int>(std::max(grid.shared_bytes, max_shared_bytes))),
           "reserving shared memory");
   std::array<cudaLaunchAttribute, 2> attributes{};
   unsigned used = 0;

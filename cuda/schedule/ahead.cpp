@@ -29,7 +29,7 @@ struct Rereading {
 Rereading rereading_of(const AheadLayer& rows, Span<const detail::Segment> segments, const HashInfo& hash) {
   Rereading found;
   if (rows.copying != detail::Copying::own_rows) return found;
-  // A leaf is done with each matrix before the next, unless threads share its chunks.
+  // A leaf is done with each matrix before the next, unless the matrices are so long that threads share its chunks.
   const bool is_shared = hash.chunk_bytes > 0 && rows.bytes >= 2 * hash.chunk_bytes &&
                          longest_leaf_bytes(segments) > tuning.most_cached_matrix_bytes;
   for (const detail::Segment& segment : segments) {

@@ -1,7 +1,7 @@
 #include "schedule/folded.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "schedule/rows.hpp"
@@ -83,14 +83,17 @@ std::optional<FoldedLaunch> plan_whole(const FoldedLayer& layer, const Feed& fee
 std::optional<FoldedLaunch> plan_chunks(const FoldedLayer& layer, u32 chunk_bytes, u32 chunks, const Target& target) {
   detail::FoldedChunksJob job{layer, chunk_bytes, chunks, 0};
   if (job.band(tuning.least_folded_warps) > target.shared_bytes) return std::nullopt;
-  // The trees together get a whole number of blocks for each multiprocessor.
-  const u32 bands = ceil_div(layer.leaves, layer.band_leaves);
-  job.block_bands = ceil_div(bands, target.multiprocessors / std::gcd(target.multiprocessors, layer.trees));
-  u32 warps = std::min(job.block_bands, detail::max_folded_chunk_warps);
+  u32 warps = detail::max_folded_chunk_warps;
   while (job.band(warps) > target.shared_bytes) --warps;
+  const u32 bands = ceil_div(layer.leaves, layer.band_leaves);
+  // Blocks run in waves, and each loses about a band for each warp as it begins and ends.
+  const auto time_with = [&](u32 blocks) {
+    return ceil_div(u64{blocks} * layer.trees, target.multiprocessors) * (ceil_div(bands, blocks) + warps);
+  };
+  job.block_bands = ceil_div(bands, std::ranges::min(std::views::iota(1U, target.multiprocessors + 1), {}, time_with));
   return FoldedLaunch{detail::Kernel::folded_chunks,
                       job,
-                      {ceil_div(bands, job.block_bands), layer.trees, warps * warp_threads, job.band(warps)}};
+                      {ceil_div(bands, job.block_bands), layer.trees, warps * warp_threads, target.shared_bytes}};
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ struct Grid {
 struct Target {
   unsigned multiprocessors;
   detail::KernelTraits kernels;
-  /// The most that a block can have on this card, which is all of a multiprocessor's.
+  /// The most that a block can have on this card. A kernel that needs more than `max_shared_bytes` always takes it all.
   u32 shared_bytes = max_shared_bytes;
 };
 

@@ -82,11 +82,12 @@ struct Tuning {
   u32 least_chunked_folded_bytes = 1376;
   /// A warp with whole leaves spreads the cost of its table over this much for each thread.
   u64 folded_task_cost = 4;
-  /// The cache does as well with fewer rows to a leaf, with a long leaf that joins such short matrices, and with strips
-  /// of several lines, if one line of each comes to so little.
+  /// With fewer rows to a leaf, the cache does as well.
   unsigned least_folded_rows = 4;
+  /// So it does for a leaf of this length or more, if no matrix gives it more than so much.
   u32 least_cached_leaf_bytes = 576;
   u32 most_cached_matrix_bytes = 640;
+  /// And for strips of several cache lines, if one line of each comes to no more than this.
   u32 most_cached_line_bytes = 1024;
 
   /// With a smaller share of long leaves, a thread each leaves the card idle.

@@ -52,7 +52,7 @@ u64 Feed::cost_of_row(unsigned layer, const HashInfo& hash) const {
   const detail::Segment& first = first_segment(layer);
   const u64 bytes =
       first.layout == Layout::ragged ? first.extent / std::max<u64>(first.leaves, 1) : message_bytes(layer);
-  return detail::ceil_div(bytes, hash.block_bytes) * hash.cost;
+  return detail::ceil_div(std::max<u64>(bytes, 1), hash.block_bytes) * hash.cost;
 }
 
 detail::Form Feed::form(unsigned layer) const {

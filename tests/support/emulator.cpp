@@ -233,7 +233,9 @@ void Emulator::run_absorb(const Launch& launch, const detail::AbsorbJob& job, u6
 
 void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, const void* rows) {
   kernels_seen.insert(kernel);
-  EXPECT_TRUE(grid.blocks > 0 && grid.trees > 0 && grid.shared_bytes <= shared_bytes_);
+  EXPECT_TRUE(grid.blocks > 0 && grid.trees > 0);
+  EXPECT_TRUE(kernel == Kernel::folded_chunks ? grid.shared_bytes == shared_bytes_
+                                              : grid.shared_bytes <= gpu::max_shared_bytes);
   Launch launch{kernel, grid, rows};
   if (kernel == Kernel::seal) {
     const auto& seal = *static_cast<const detail::SealJob*>(job);

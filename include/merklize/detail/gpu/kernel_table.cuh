@@ -39,7 +39,7 @@ KernelTable fill_kernel_table(const KernelTable* on_fast_doubles) {
   };
   using ForParents =
       Roles<H, Needed, std::conditional_t<std::is_same_v<Variant, AsWritten>, ForBusyWarps, ForParentsOnFastDoubles>>;
-  // On rows that form gains BLAKE3 a percent, and loses BLAKE2s as much.
+  // BLAKE3's rows gain a percent from that form too.
   using ForRows = Roles<H, Needed, std::conditional_t<ChunkedLeaf<H>, ForBusyWarps, Variant>>;
   add(Kernel::digest_tiles, build_tiles<ForParents, NoRows>);
   if constexpr (Needed.injects && !has_few_readers<R>)

@@ -189,7 +189,8 @@ class Tile {
 };
 
 /// The minimum of blocks for each multiprocessor, for __launch_bounds__. It is kept low, since ptxas avoids conflicts
-/// between register banks when it has registers to spare. The quickest hashes' parents have fewer with four.
+/// between register banks when it has registers to spare. BLAKE2s's parents are the exception, and gain 4% from a limit
+/// of 64 registers.
 template <class H, class Rows>
 inline constexpr unsigned least_resident_tiles = [] {
   if constexpr (requires { H::Type::resident_threads; }) return H::Type::resident_threads / max_tile_threads;
