@@ -229,15 +229,18 @@ TEST_P(SlicedGpu, FoldedLeaves) {
 /// Each count has its own band and its own tree of parents, and the example's hash has its own finish.
 TEST_P(SlicedGpu, FoldedLeavesOfEveryCountOfChunks) {
   const u64 threads = u64{256} * gpu::cards().at(0).multiprocessors;
-  const Bytes host = random_.bytes((threads + u64{8} * 33) * 1024);
+  const Bytes host = random_.bytes((threads + u64{7} * 33 * 33) * 1024);
   const u8* device = backend().put(host).data();
   for (u64 chunks = 2; chunks <= 33; ++chunks) {
     const u32 rows = random_.pick({4U, 8U, 16U});
     const u64 columns = (1024 * chunks - random_.below(chunks == 2 ? 600 : 960)) / 4 / rows;
     if (!takes_next()) continue;
     const HashFunction hash = chunks % 3 == 0 ? backend().own_hashes().goldilocks_blake3 : Hash::blake3;
-    expect_like_cpu(Scheme::plonky3(hash), host, device, {}, [&](const u32* p) {
-      return std::vector{Matrix::column_major(p, (threads / chunks + 7) * rows, columns).rows_per_leaf(rows)};
+    const u64 trees = chunks % 4 == 0 ? chunks : 1;
+    const u64 height = (threads / chunks / trees + 7) * rows;
+    expect_like_cpu(Scheme::plonky3(hash), host, device, {.trees = trees}, [&](const u32* p) {
+      const Matrix matrix = Matrix::column_major(p, height, columns).rows_per_leaf(rows);
+      return std::vector{trees == 1 ? matrix : matrix.repeated_every(static_cast<i64>(height * columns))};
     });
   }
 }

@@ -8,6 +8,8 @@ namespace merklize::detail {
 /// Gathers a chunk's blocks from its leaf's strips. Threads differ in their chunks, so the places come from shared
 /// memory.
 class FoldedChunkReader : public hash::SparingReader {
+  static constexpr unsigned block_words = folded_block_bytes / 4;
+
  public:
   __device__ __forceinline__ FoldedChunkReader(const FoldedChunksJob& job, u32 leaf, u32 chunk, Encoding encoding)
       : leaf_(leaf),
@@ -19,9 +21,9 @@ class FoldedChunkReader : public hash::SparingReader {
 
   template <class Block>
   __device__ __forceinline__ void operator()(Block& block, u32 /*bytes*/) {
-    Array<u32, folded_block_bytes / 4> words;
+    Array<u32, block_words> words;
     MERKLIZE_UNROLL
-    for (unsigned i = 0; i < words.size; ++i) words[i] = in_shared<u32>(leaf_ + places_[i]);
+    for (unsigned i = 0; i < block_words; ++i) words[i] = in_shared<u32>(leaf_ + places_[i]);
     find_next_block();
     encode(encoding_, words, 0, sizeof words);
     hand_over(block, words);
@@ -29,9 +31,9 @@ class FoldedChunkReader : public hash::SparingReader {
 
  private:
   __device__ __forceinline__ void find_next_block() {
-    Array<uint4, folded_block_bytes / 16> fours;
+    Array<uint4, block_words / 4> fours;
     MERKLIZE_UNROLL
-    for (unsigned i = 0; i < fours.size; ++i, entry_ += chunks_) fours[i] = *entry_;
+    for (unsigned i = 0; i < block_words / 4; ++i, entry_ += chunks_) fours[i] = *entry_;
     memcpy(&places_, &fours, sizeof places_);
   }
 
@@ -40,7 +42,7 @@ class FoldedChunkReader : public hash::SparingReader {
   const uint4* entry_;
   u32 chunks_;
   Encoding encoding_;
-  Array<u32, folded_block_bytes / 4> places_;
+  Array<u32, block_words> places_;
 };
 
 /// A warp takes one of its block's bands in each turn. Every chunk but the first also begins the right child of one
