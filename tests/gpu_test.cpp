@@ -15,9 +15,12 @@ namespace {
 class Gpu : public OnGpu {
  protected:
   /// For sizes at which the oracle would be slow. `make` lays the matrices out over the same bytes on each device.
+  /// A user's hash is the Goldilocks example.
   void expect_like_cpu(const Scheme& scheme, ByteView host, const u8* device, const PlanOptions& options,
                        const std::function<std::vector<Matrix>(const u32*)>& make) {
-    const cpu::Tree expected(scheme, make(reinterpret_cast<const u32*>(host.data())), options);
+    Scheme on_cpu = scheme;
+    if (scheme.hash.id == Hash::user) on_cpu.hash = own_hashes_on_cpu().goldilocks_blake3;
+    const cpu::Tree expected(on_cpu, make(reinterpret_cast<const u32*>(host.data())), options);
     const OwnStream stream;
     ok(cudaDeviceSynchronize());
     const gpu::Tree tree(scheme, make(reinterpret_cast<const u32*>(device)), stream.get(), options);
