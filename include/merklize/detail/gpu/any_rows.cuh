@@ -88,13 +88,6 @@ class AnyWalk {
     }
   }
 
-  __device__ __forceinline__ static void end(const Turn& turn) {
-    // Unlike an `if`, a loop stays a branch. The synccheck of CUDA 13.0 hangs at a barrier here that is only
-    // predicated.
-    MERKLIZE_KEEP_LOOP
-    for (u32 left = turn.flags & Turn::ends_layer; left > 0; left -= Turn::ends_layer) __syncthreads();
-  }
-
  private:
   const TileJob& job_;
   const AnyRows& rows_;

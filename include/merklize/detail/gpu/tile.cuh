@@ -49,10 +49,6 @@ class NeighbourWalk {
   /// Is told of each node that is made.
   __device__ void report(const Turn& /*turn*/, u64 /*index*/, const typename H::template Digest<>& /*digest*/) const {}
 
-  __device__ __forceinline__ static void end(const Turn& turn) {
-    if (turn.has(Turn::ends_layer)) __syncthreads();
-  }
-
  private:
   u32 tile_ = blockIdx.x;
   Spot next_;
@@ -177,7 +173,7 @@ class Tile {
       } else if (is_last && thread == busy && turn.has(Turn::promotes | Turn::pads)) {
         put(turn, spot, HasChildren && turn.has(Turn::promotes) ? read_children<1>(turn, spot)[0] : Digest{});
       }
-      walk_.end(turn);
+      if (turn.has(Turn::ends_layer)) __syncthreads();
     } while (first < end);
   }
 
