@@ -16,6 +16,7 @@ class Summit {
  public:
   __device__ __forceinline__ explicit Summit(const SummitJob& job)
       : pads_(job.pads),
+        has_odd_layers_(job.children % 2 == 1 || (job.children & (job.children - 1)) != 0),
         steps_(job.steps),
         origin_(blockIdx.x * job.width),
         layer_nodes_((job.children + 1) / 2),
@@ -59,20 +60,23 @@ class Summit {
     MERKLIZE_KEEP_LOOP
     while (2 * (warp_start / Crew::threads) < children_ || warp_start / Team<H>::threads < rest) {
       const u32 count = (children_ + 1) / 2;
-      const bool is_padded = pads_ && layer_nodes_ % 2 == 1 && layer_nodes_ > 1;
       // A thread with no node hashes all the same, so that the loop has no branch to wait for.
       const u8* pair = pairs + (Crew::threads == 1 ? smaller(node, count - 1) : node) * stride;
       auto digest = crew.parent(pair, 2 * node + 1 < children_);
-      if (2 * node + 1 == children_ && !pads_) digest = crew.load(pair);
-
       u8* output = layer_ + u64{origin_ + node} * size;
+      layer_ += u64{layer_nodes_} * size;
+      if (__builtin_expect(has_odd_layers_, 0)) {
+        if (2 * node + 1 == children_ && !pads_) digest = crew.load(pair);
+        if (pads_ && layer_nodes_ % 2 == 1 && layer_nodes_ > 1) {
+          layer_ += size;
+          if (origin_ + node + 1 == layer_nodes_ && node < count) {
+            crew.store(shared(region_ + kept + size), {});
+            crew.store(output + size, {});
+          }
+        }
+      }
       if (node < count) crew.store(shared(region_ + kept), digest);
       if (node < count) crew.store(output, digest);
-      if (is_padded && origin_ + node + 1 == layer_nodes_ && node < count) {
-        crew.store(shared(region_ + kept + size), {});
-        crew.store(output + size, {});
-      }
-      layer_ += u64{layer_nodes_ + (is_padded ? 1 : 0)} * size;
       layer_nodes_ = (layer_nodes_ + 1) / 2;
       origin_ /= 2;
       children_ = count;
@@ -88,12 +92,18 @@ class Summit {
   }
 
  private:
-  __device__ __forceinline__ static u8* shared(u32 offset) {
+  [[nodiscard]] __device__ __forceinline__ static u32 find_regions() {
     __shared__ alignas(16) Array<u8, second_region * 3 / 2> bytes;
-    return &bytes[offset];
+    return held(static_cast<u32>(__cvta_generic_to_shared(&bytes)));
   }
 
+  [[nodiscard]] __device__ __forceinline__ u8* shared(u32 offset) const {
+    return static_cast<u8*>(__cvta_shared_to_generic(regions_ + offset));
+  }
+
+  u32 regions_ = find_regions();
   bool pads_;
+  bool has_odd_layers_;
   u32 steps_;
   /// The block's first node in the next layer, and how many nodes that has.
   u32 origin_;

@@ -190,7 +190,7 @@ class Tile {
 template <class H, class Rows>
 inline constexpr unsigned least_resident_tiles = [] {
   if constexpr (requires { H::Type::resident_threads; }) return H::Type::resident_threads / max_tile_threads;
-  if (H::Type::cost == 1 && std::is_same_v<Rows, NoRows>) return 4U;
+  if (H::Type::cost == 1 && !ChunkedLeaf<typename H::Type> && std::is_same_v<Rows, NoRows>) return 4U;
   return sizeof(typename H::Scalar) == 4 && Rows::has_leaves ? 3U : 2U;
 }();
 
