@@ -31,6 +31,17 @@ class Gpu : public OnGpu {
     EXPECT_TRUE(tree.open(positions, options.trees - 1) == expected.open(positions, options.trees - 1));
   }
 
+  /// They have every length and alignment.
+  void expect_many_ragged_rows_like_cpu(const Scheme& scheme) {
+    std::vector<u64> offsets = {1};
+    while (offsets.size() <= 420'001)
+      offsets.push_back(offsets.back() + random_.below(random_.one_in(500) ? 3000 : 150));
+    const Bytes host = random_.bytes(offsets.back());
+    const Matrix rows = Matrix::ragged(backend().put(host), backend().put_all<const u64>(offsets));
+    EXPECT_EQ(gpu::Tree(scheme, rows, cudaStreamLegacy).commitment(),
+              cpu::Tree(scheme, Matrix::ragged(host, offsets)).commitment());
+  }
+
   Random random_{7};
 };
 
@@ -248,16 +259,9 @@ TEST_P(SlicedGpu, FoldedLeavesOfEveryCountOfChunks) {
   }
 }
 
-TEST_F(Gpu, ManyRaggedRowsOfEveryLengthAndAlignment) {
-  std::vector<u64> offsets = {1};
-  while (offsets.size() <= 420'001) offsets.push_back(offsets.back() + random_.below(random_.one_in(500) ? 3000 : 150));
-  const Bytes host = random_.bytes(offsets.back());
-  const Matrix rows = Matrix::ragged(backend().put(host), backend().put_all<const u64>(offsets));
-  for (const Scheme& scheme : {Scheme::plain(), Scheme::plain(Hash::keccak256), Scheme::rfc6962()}) {
-    EXPECT_EQ(gpu::Tree(scheme, rows, cudaStreamLegacy).commitment(),
-              cpu::Tree(scheme, Matrix::ragged(host, offsets)).commitment());
-  }
-}
+TEST_F(Gpu, ManyRaggedRowsUnderBlake3) { expect_many_ragged_rows_like_cpu(Scheme::plain()); }
+TEST_F(Gpu, ManyRaggedRowsUnderKeccak) { expect_many_ragged_rows_like_cpu(Scheme::plain(Hash::keccak256)); }
+TEST_F(Gpu, ManyRaggedRowsUnderATag) { expect_many_ragged_rows_like_cpu(Scheme::rfc6962()); }
 
 TEST_F(Gpu, AGraphBuildsAndOpensAgainOnNewData) {
   const OwnStream stream;
