@@ -43,14 +43,16 @@ Sample folded_sample(Random& random, u64 least_threads) {
                 {}};
   sample.options.trees = random.pick({1U, 1U, 2U});
   sample.options.dropped_layers = random.pick({0U, 0U, 2U});
-  const u64 leaves = 2 * (least_threads / std::max<u64>(columns * strip_bytes / 1024, 1) + 32 + random.below(64));
+  const bool has_shorter = injects && random.one_in(2);
+  const u64 threads_a_leaf = sample.options.trees * std::max<u64>(columns * strip_bytes / 1024, 1);
+  const u64 leaves = (least_threads / threads_a_leaf + 32 + random.below(64)) * (has_shorter ? 2 : 1);
   const auto add = [&](u64 rows, u64 width) {
     sample.matrices.push_back(folded_matrix(random, habits, rows, width, sample.options.trees));
   };
   add(leaves, columns);
   if (columns < most_columns && random.one_in(2))
     add(leaves, 1 + random.below(std::min(columns, most_columns - columns)));
-  if (injects && random.one_in(2)) add(leaves / 2, 1 + random.below(2 * columns));
+  if (has_shorter) add(leaves / 2, 1 + random.below(2 * columns));
   return sample;
 }
 
