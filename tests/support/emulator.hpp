@@ -1,5 +1,5 @@
-// Runs a GPU schedule on the host, by what the jobs' headers say that each means. It shares the row readers
-// with the kernels, and nothing else.
+// Runs a GPU schedule on the host, by what the jobs' headers say that each means. It shares those headers and the row
+// readers with the kernels, and nothing else.
 #pragma once
 
 #include <set>
