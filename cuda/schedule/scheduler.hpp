@@ -21,9 +21,10 @@ class Scheduler {
   void recompute_dropped(const detail::Blueprint& blueprint, const Feed& feed, const Queries& queries, u8* paths);
 
  private:
-  /// Gives a bit for each layer whose rows it has hashed.
+  /// Gives a bit for each layer whose rows it has hashed. With the leaves' bit, the first layer that has a place is
+  /// made.
   u64 hash_ahead(const Layers& layers, const Feed& feed);
-  /// Gives layer 0 if it can be had without the tile kernel.
+  /// Gives the first layer that has a place, or prehashed leaves, if they can be had without the tile kernel.
   LayerInput take_leaves(const Layers& layers, const Feed& feed, bool are_hashed);
   void launch_summit(const detail::SummitJob& job);
   /// Picks the fastest kernel that can read the pass's rows.
