@@ -28,10 +28,8 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
   for (const detail::AbsorbJob& job : prefixes.passes) absorb(feed, job);
   const Layers layers{blueprint, nodes, scratch};
   const u64 ahead = hash_ahead(layers, feed);
-  const bool has_leaves = ahead % 2 == 1;
-  LayerInput input = blueprint.steps.empty() ? LayerInput{} : take_leaves(layers, feed, has_leaves);
-  const unsigned first = has_leaves ? layers.first_placed() + 1 : input.start == nullptr ? 0 : 1;
-  for (unsigned layer = first; layer < blueprint.steps.size();) {
+  auto [layer, input] = blueprint.steps.empty() ? Start{} : take_leaves(layers, feed, ahead % 2 == 1);
+  while (layer < blueprint.steps.size()) {
     const Pass pass = choose_pass(layers, feed, layer, ahead, target_);
     if (layer > layers.first_placed()) input = layers.input(layer);
     if (pass.is_summit) {
@@ -70,7 +68,7 @@ u64 Scheduler::hash_ahead(const Layers& layers, const Feed& feed) {
   return folded | ahead->layers;
 }
 
-LayerInput Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool are_hashed) {
+Scheduler::Start Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool are_hashed) {
   const Blueprint& blueprint = layers.blueprint;
   const bool are_long = !are_hashed && shares_long_leaves(layers, target_);
   if (are_hashed || are_long || blueprint.has_given_leaves) {
@@ -83,12 +81,12 @@ LayerInput Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool a
       launches_.clear(job.output + job.count * job.output_bytes, job.output_bytes, job.trees, job.tree_stride);
     }
     if (are_long) launch_long_rows(feed, blueprint.hash.info().chunk_bytes, job);
-    return {leaves.start, leaves.tree_stride};
+    return {placed + 1, {leaves.start, leaves.tree_stride}};
   }
   const Segment* packed = feed.packed_digests();
   if (layers.is_stored(0) || packed == nullptr || packed->alignment < detail::digest_unit(blueprint.digest_bytes))
     return {};
-  return {packed->data, packed->tree_stride};
+  return {1, {packed->data, packed->tree_stride}};
 }
 
 void Scheduler::launch_summit(const detail::SummitJob& job) {
