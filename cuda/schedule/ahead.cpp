@@ -98,7 +98,7 @@ class Candidate {
       const u32 chunks = ceil_div(rows.bytes, hash.chunk_bytes);
       const u32 useful = share_ < tuning.few_long_leaves ? std::bit_ceil(chunks)
                                                          : std::bit_floor(std::max(rows.bytes / hash.chunk_bytes, 1U));
-      const u64 wanted = rereading_.waiting_bytes > tuning.most_cached_matrix_bytes
+      const u64 wanted = rereading_.waiting_bytes > tuning.most_cached_matrix_bytes || share_ < tuning.chunk_threads
                              ? most_chunk_sharers
                              : std::bit_ceil(ceil_div(wanted_threads, share_));
       rows.sharers = static_cast<u32>(std::min<u64>({wanted, useful, most_chunk_sharers}));

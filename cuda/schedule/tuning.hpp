@@ -59,7 +59,8 @@ struct Tuning {
   /// A plain matrix with rows this long may be hashed ahead too.
   u32 staged_column_bytes = 192;
   u32 staged_row_bytes = 512;
-  /// A row's chunks go to more threads until there is this share of them. It takes more to end with other layers.
+  /// Below this share, a row's chunks go to the most threads. To end with other layers, it takes the next share of
+  /// them.
   u64 chunk_threads = 256;
   u64 chunk_threads_among_layers = 1024;
   /// A task spreads the cost of its tables over this much for each thread, if that leaves such a share of tasks.

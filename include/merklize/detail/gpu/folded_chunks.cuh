@@ -13,38 +13,24 @@ class FoldedChunks {
   __device__ __forceinline__ FoldedChunks(const H& hash, const FoldedChunksJob& job, const BandCopier<false>& copier)
       : hash_(hash), job_(job), layer_(job.layer), copier_(copier) {}
 
-  /// After its last band, each buffer has one more turn, for that band's joins.
   __device__ __forceinline__ void hash(u8* output) const {
     const u32 buffers = job_.buffers;
-    const u32 bands = (job_.bands - blockIdx.x + gridDim.x - 1) / gridDim.x;
+    const u32 turns = (job_.bands - blockIdx.x + gridDim.x - 1) / gridDim.x;
     u32 number = warp_ % buffers;
     u32 round = warp_ / buffers;
     MERKLIZE_KEEP_LOOP
-    for (u32 turn = warp_; turn < bands + buffers; turn += job_.warps()) {
+    for (u32 turn = warp_; turn < turns; turn += job_.warps()) {
       const u32 band = shared_address(job_.buffer(number));
-      const FoldedBuffer buffer{band, band + job_.frame(round % 2), band + job_.frame(1 - round % 2)};
-      if (turn < buffers) {
-        prepare(band);
-        if (turn > 0 && turn < sharing_warps) meet(first_copy_barrier(turn));
-      } else if (buffers < sharing_warps) {
-        meet(buffer_barrier(turn));
-      }
-      if (turn < bands) copier_.fetch(band, first_leaf(turn));
-      await_warps_copies();
-      if (turn + 1 < smaller(buffers, sharing_warps)) meet(first_copy_barrier(turn + 1));
-      if (layer_.unit == 4) {
-        take_steps<1>(buffer, turn < bands);
-      } else if (layer_.unit == 8) {
-        take_steps<2>(buffer, turn < bands);
-      } else {
-        take_steps<4>(buffer, turn < bands);
-      }
-      // The buffer's next turn writes over this frame.
-      const u32 leaf = smaller(lane_, layer_.band_leaves - 1);
-      const auto root = load_words<Chain>(&in_shared<u8>(buffer.frame_before + job_.chain(leaf, 0)));
-      if (buffers < sharing_warps && turn < bands) meet(buffer_barrier(turn + buffers));
-      if (turn >= buffers && lane_ == leaf) {
-        store_words<true>(output + u64{first_leaf(turn - buffers) + leaf} * H::digest_bytes,
+      fetch(band, turn, turns);
+      // A band's joins come with its buffer's next band. The last has steps of its own for them.
+      const bool is_last = turn + buffers >= turns;
+      MERKLIZE_KEEP_LOOP
+      for (u32 after = 0; after <= (is_last ? 1U : 0U); ++after) {
+        const u32 frame = (round + after) % 2;
+        const Chain root = take_steps({band, band + job_.frame(frame), band + job_.frame(1 - frame)}, after == 0);
+        if (buffers < sharing_warps && !is_last) meet(buffer_barrier(turn + buffers));
+        if (round + after == 0 || lane_ >= layer_.band_leaves) continue;
+        store_words<true>(output + u64{first_leaf(turn + after * buffers - buffers) + lane_} * H::digest_bytes,
                           hash_.finish(hash::slice<0, H::digest_bytes / 4>(root)));
       }
       for (number += job_.warps(); number >= buffers; number -= buffers) ++round;
@@ -56,16 +42,28 @@ class FoldedChunks {
     return layer_.first_leaf(turn * gridDim.x + blockIdx.x);
   }
 
+  /// Waits for the turn's buffer, and then for its band.
+  __device__ __forceinline__ void fetch(u32 band, u32 turn, u32 turns) const {
+    if (turn < job_.buffers) {
+      prepare(band);
+      if (turn > 0 && turn < sharing_warps) meet(first_copy_barrier(turn));
+    } else if (job_.buffers < sharing_warps) {
+      meet(buffer_barrier(turn));
+    }
+    copier_.fetch(band, first_leaf(turn));
+    await_warps_copies();
+    if (turn + 1 < smaller(smaller(job_.buffers, sharing_warps), turns)) meet(first_copy_barrier(turn + 1));
+  }
+
   static_assert(2 * sharing_warps <= 16, "a block has 16 barriers");
   /// Where a turn gets its buffer from the warp that had it before.
   __device__ __forceinline__ static u32 buffer_barrier(u32 turn) { return 1 + turn % sharing_warps; }
   /// The first bands come one after another, so that hashing begins early and the warps wait at different times.
   __device__ __forceinline__ static u32 first_copy_barrier(u32 turn) { return sharing_warps + turn; }
 
-  /// Waits for one other warp.
+  /// Waits for one other warp, which may be elsewhere in the code.
   __device__ __forceinline__ static void meet(u32 barrier) {
-    __syncwarp();
-    asm volatile("bar.sync %0, 64;" ::"r"(barrier) : "memory");
+    asm volatile("barrier.sync %0, 64;" ::"r"(barrier) : "memory");
   }
 
   /// Gives a buffer its zeros, and each frame the key.
@@ -78,9 +76,22 @@ class FoldedChunks {
     }
   }
 
+  /// Gives the last chain of the thread's leaf in the band before.
+  [[nodiscard]] __device__ __forceinline__ Chain take_steps(const FoldedBuffer& buffer, bool has_band) const {
+    if (layer_.unit == 4) {
+      take_steps_by<1>(buffer, has_band);
+    } else if (layer_.unit == 8) {
+      take_steps_by<2>(buffer, has_band);
+    } else {
+      take_steps_by<4>(buffer, has_band);
+    }
+    const u32 leaf = smaller(lane_, layer_.band_leaves - 1);
+    return load_words<Chain>(&in_shared<u8>(buffer.frame_before + job_.chain(leaf, 0)));
+  }
+
   /// Raw words have a loop of their own, with no branch to keep the loads from mixing with the hash.
   template <unsigned UnitWords>
-  __device__ __forceinline__ void take_steps(const FoldedBuffer& buffer, bool has_band) const {
+  __device__ __forceinline__ void take_steps_by(const FoldedBuffer& buffer, bool has_band) const {
     const u32 first = (has_band ? 0 : job_.steps * warp_threads) + lane_;
     FoldedSteps<typename H::Type::Ordinary, UnitWords> steps(
         buffer, shared_address(job_.first_step()) + first * u32{sizeof(FoldedStep)});
