@@ -1,10 +1,16 @@
 // Hashes long folded leaves, as folded_chunks_job.hpp deals them out.
 #pragma once
 
+#include <cuda/barrier>
+
 #include "merklize/detail/gpu/folded_band.cuh"
 #include "merklize/detail/gpu/folded_steps.cuh"
 
 namespace merklize::detail {
+
+__device__ __forceinline__ auto* barriers_of(const FoldedChunksJob& job) {
+  return reinterpret_cast<cuda::barrier<cuda::thread_scope_block>*>(dynamic_shared_memory() + job.barriers());
+}
 
 /// One warp. A block's bands are its turns, which go round the warps and round the buffers.
 template <class H>
@@ -55,15 +61,15 @@ class FoldedChunks {
     if (turn + 1 < smaller(smaller(job_.buffers, sharing_warps), turns)) meet(first_copy_barrier(turn + 1));
   }
 
-  static_assert(2 * sharing_warps <= 16, "a block has 16 barriers");
   /// Where a turn gets its buffer from the warp that had it before.
-  __device__ __forceinline__ static u32 buffer_barrier(u32 turn) { return 1 + turn % sharing_warps; }
+  __device__ __forceinline__ static u32 buffer_barrier(u32 turn) { return turn % sharing_warps; }
   /// The first bands come one after another, so that hashing begins early and the warps wait at different times.
   __device__ __forceinline__ static u32 first_copy_barrier(u32 turn) { return sharing_warps + turn; }
 
-  /// Waits for one other warp, which may be elsewhere in the code.
-  __device__ __forceinline__ static void meet(u32 barrier) {
-    asm volatile("barrier.sync %0, 64;" ::"r"(barrier) : "memory");
+  /// Waits for one other warp.
+  __device__ __forceinline__ void meet(u32 barrier) const {
+    barriers_of(job_)[barrier].arrive_and_wait();
+    __syncwarp();
   }
 
   /// Gives a buffer its zeros, and each frame the key.
@@ -127,6 +133,7 @@ __global__ void __launch_bounds__((warp_threads * max_folded_buffers), 1)
   MERKLIZE_KEEP_LOOP
   for (u32 i = blockDim.x - 1 - threadIdx.x; i < job.all_steps(); i += blockDim.x)
     steps[i] = job.step(hash.ordinary(), i / warp_threads, i % warp_threads);
+  if (threadIdx.x < 2 * sharing_warps) init(barriers_of(job) + threadIdx.x, 2 * warp_threads);
   await_earlier_kernels();
   const BandCopier<false> copier(job.layer, segments, tree, shared_address(job.table()));
   FoldedChunks<H>(hash, job, copier).hash(job.layer.output + tree * job.layer.tree_stride);

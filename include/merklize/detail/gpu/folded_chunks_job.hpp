@@ -26,8 +26,8 @@ struct alignas(4) FoldedStep {
 };
 
 /// A block of threads fills a multiprocessor. Its shared memory has the place of each unit of a leaf's compressions,
-/// the steps, the table of slabs, and the buffers. A buffer has a band, and two frames that its bands use in turn. A
-/// frame has the key, and the chains of each leaf.
+/// the steps, the table of slabs, two barriers for each warp, and the buffers. A buffer has a band, and two frames that
+/// its bands use in turn. A frame has the key, and the chains of each leaf.
 struct FoldedChunksJob {
   /// Its offset in a frame.
   static constexpr u16 key = 16;
@@ -49,8 +49,9 @@ struct FoldedChunksJob {
   /// Offsets in shared memory.
   [[nodiscard]] MERKLIZE_INLINE u32 first_step() const { return all_places() * u32{sizeof(u16)}; }
   [[nodiscard]] MERKLIZE_INLINE u32 table() const { return first_step() + all_steps() * u32{sizeof(FoldedStep)}; }
+  [[nodiscard]] MERKLIZE_INLINE u32 barriers() const { return round_up(table() + layer.table_bytes(), 16U); }
   [[nodiscard]] MERKLIZE_INLINE u32 buffer(u32 number) const {
-    return round_up(table() + layer.table_bytes(), 16U) + number * buffer_bytes();
+    return barriers() + 2 * sharing_warps * u32{sizeof(u64)} + number * buffer_bytes();
   }
 
   /// From the start of a buffer.
