@@ -120,6 +120,16 @@ TEST_P(Trees, DroppedLayersShrinkNodesAndScratch) {
   }
 }
 
+TEST_P(Trees, DroppedLayersGetScratchFromRowsOfMoreThan64Bytes) {
+  const auto scratch_for = [](u64 row_bytes) {
+    return Plan(Scheme::plonky3(), {{1 << 20, row_bytes}}, {.dropped_layers = 8}).scratch_bytes();
+  };
+  EXPECT_EQ(scratch_for(64), 0);
+  // Layers 3 to 7 fit in an eighth of such rows, and layer 2 too in an eighth of rows twice as long.
+  EXPECT_EQ(scratch_for(68), 32 * ((1 << 18) - (1 << 13)));
+  EXPECT_EQ(scratch_for(136), 32 * ((1 << 19) - (1 << 13)));
+}
+
 TEST_P(Trees, DroppedLayersOfLongRowsCanDoWithoutTheirScratch) {
   const Built built(backend(), {Scheme::plonky3(), {random_layout(random_, 300, 1024)}, {.dropped_layers = 4}});
   EXPECT_GT(built.plan.scratch_bytes(), 0);

@@ -15,8 +15,9 @@ using detail::Blueprint;
 /// A leaf of more chunks than this has enough of them to share among threads.
 constexpr u64 long_leaf_chunks = 16;
 // A build with dropped layers has only one task for each stored node, unless it can keep some of them for a while. It
-// gets room for that where the room is small, both beside its rows and in itself.
-constexpr u64 least_row_bytes_for_room = 256;
+// gets room for that where the room is small, both beside its rows and in itself. Rows no longer than two digests get
+// none, since their nodes are most of the memory that dropping saves.
+constexpr u64 least_row_bytes_for_room = 65;
 constexpr u64 row_bytes_for_each_of_room = 8;
 constexpr u64 most_room_bytes = u64{64} << 20;
 
