@@ -235,18 +235,27 @@ std::vector<Case> gpu_cases() {
   const Case tall = rows(Hash::blake3, 24, 256);
   cases.insert(
       cases.end(),
-      {rows(Hash::blake3, 10, two_to(20)), dropping(digests(Hash::blake3, 24), 5), opening(tall, 100),
-       opening(dropping(tall, 5), 100), through(Interface::c, opening(tall, 100)),
+      {rows(Hash::blake3, 10, two_to(20)),
+       dropping(digests(Hash::blake3, 24), 5),
+       opening(tall, 100),
+       opening(dropping(tall, 5), 100),
+       through(Interface::c, opening(tall, 100)),
        through(Interface::tree, opening(tall, 100)),
        through(Interface::tree, opening(rows(Hash::blake3, 10, 256), 100)),
        through(Interface::tree, columns(Hash::blake3, 24, 32)),
        through(Interface::tree, columns(Hash::blake3, 22, 256)),
-       through(Interface::tree, columns(Hash::keccak256, 22, 256)), columns(Hash::blake2s_256, 22, 256),
-       columns(Hash::blake2s_256, 20, 1024), masked(columns(Hash::blake2s_256, 22, 256)),
+       through(Interface::tree, columns(Hash::keccak256, 22, 256)),
+       columns(Hash::blake2s_256, 22, 256),
+       columns(Hash::blake2s_256, 20, 1024),
+       masked(columns(Hash::blake2s_256, 22, 256)),
        make_case(Scheme::stwo(), "stwo/2^16x4000+2^22x64", {columns_of(two_to(16), 4000), columns_of(two_to(22), 64)}),
        make_case(Scheme::stwo(), "stwo/table/2^22x256", {table_of(two_to(22), 256)}),
        make_case(Scheme::winterfell(Hash::blake3, 64), "winterfell/4-partitions/2^22x256",
                  {columns_of(two_to(22), 256, 8).encoded_as(Encoding::goldilocks_montgomery)}),
+       make_case(Scheme::winterfell(Hash::blake3, 1536), "winterfell/4-partitions/2^21x384/16-a-leaf",
+                 {columns_of(two_to(21), 384, 8).encoded_as(Encoding::goldilocks_montgomery).rows_per_leaf(16)}),
+       dropping(folded(Hash::blake3, 25, 40, 16), 8),
+       folded(Hash::blake3, 22, 352, 4),
        make_case(Scheme::rfc6962(), "rfc6962/2^22x256", {rows_of(two_to(22), 256)})});
   for (const Hash hash : byte_hashes()) {
     if (hash != Hash::blake3 && hash != Hash::keccak256 && hash != Hash::blake2s_7r) cases.push_back(digests(hash, 24));

@@ -18,7 +18,7 @@ PATTERNS = {
     "roles": PUBLIC + r"detail/(roles|host_table)\.hpp",
     "rows": PUBLIC + r"detail/rows/",
     "lanes": PUBLIC + r"detail/cpu/",
-    "jobs": PUBLIC + r"detail/gpu/(jobs|\w+_job)\.hpp",
+    "jobs": PUBLIC + r"detail/gpu/(jobs|\w+_job|leaf_outline)\.hpp",
     "kernels": PUBLIC + r"detail/gpu/",
     "schedule": r"cuda/schedule/",
     "runtime": r"cuda/runtime/",

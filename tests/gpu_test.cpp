@@ -259,6 +259,52 @@ TEST_P(SlicedGpu, FoldedLeavesOfEveryCountOfChunks) {
   }
 }
 
+/// The shorter a leaf, the higher is the first layer that scratch has room for.
+TEST_P(SlicedGpu, FoldedLeavesClimbThroughDroppedLayers) {
+  const u64 threads = u64{256} * gpu::cards().at(0).multiprocessors;
+  const Bytes host = random_.bytes((threads + 512) * 640);
+  const u8* device = backend().put(host).data();
+  for (const HashFunction& hash :
+       {HashFunction(Hash::blake3_192), HashFunction(Hash::blake2s_256), backend().own_hashes().goldilocks_blake3}) {
+    for (const auto& [columns, climbs, dropped] :
+         {std::array{20U, 1U, 7U}, {9U, 2U, 4U}, {5U, 3U, 10U}, {2U, 4U, 4U}}) {
+      if (!takes_next()) continue;
+      const u64 height = 4 * detail::round_up(threads << climbs, 512U);
+      expect_like_cpu(Scheme::plain(hash), host, device, {.dropped_layers = dropped}, [&](const u32* p) {
+        return std::vector{Matrix::column_major(p, height, columns).rows_per_leaf(4)};
+      });
+    }
+  }
+}
+
+/// Pieces of part of a chunk or of several, in loads of each width, with digests that fill their blocks or not.
+TEST_P(SlicedGpu, FoldedLeavesInPartitions) {
+  const u64 threads = std::bit_ceil(u64{256} * gpu::cards().at(0).multiprocessors);
+  const Bytes host = random_.bytes(threads * 1024);
+  const u8* device = backend().put(host).data();
+  for (const Hash hash : {Hash::blake3, Hash::blake3_192}) {
+    for (const auto& [element_bytes, leaf_bytes, piece_bytes] : {std::array{4U, 528U, 100U},
+                                                                 {8U, 960U, 240U},
+                                                                 {16U, 1024U, 64U},
+                                                                 {4U, 1008U, 2000U},
+                                                                 {16U, 4032U, 1344U},
+                                                                 {8U, 7040U, 3400U},
+                                                                 {4U, 16'000U, 1028U}}) {
+      if (!takes_next()) continue;
+      const u64 height = 4 * threads / std::bit_ceil(detail::ceil_div(leaf_bytes, 1024U));
+      expect_like_cpu(Scheme::winterfell(hash, piece_bytes), host, device, {}, [&](const u32* p) {
+        const Matrix columns{.data = p,
+                             .rows = height,
+                             .columns = leaf_bytes / 4 / element_bytes,
+                             .row_stride = element_bytes,
+                             .column_stride = static_cast<i64>(height * element_bytes),
+                             .element_bytes = element_bytes};
+        return std::vector{columns.rows_per_leaf(4)};
+      });
+    }
+  }
+}
+
 TEST_F(Gpu, ManyRaggedRowsUnderBlake3) { expect_many_ragged_rows_like_cpu(Scheme::plain()); }
 TEST_F(Gpu, ManyRaggedRowsUnderKeccak) { expect_many_ragged_rows_like_cpu(Scheme::plain(Hash::keccak256)); }
 TEST_F(Gpu, ManyRaggedRowsUnderATag) { expect_many_ragged_rows_like_cpu(Scheme::rfc6962()); }

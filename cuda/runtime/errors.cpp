@@ -17,6 +17,15 @@ std::string describe_missing_code() {
                 ": build again with its architecture in CMAKE_CUDA_ARCHITECTURES");
 }
 
+/// For what the driver is slow to answer.
+int slow_attribute(cudaDeviceAttr which, int device) {
+  static std::mutex mutex;
+  static std::map<std::pair<cudaDeviceAttr, int>, int> known;
+  const std::scoped_lock lock(mutex);
+  const auto found = known.find({which, device});
+  return found != known.end() ? found->second : known[{which, device}] = device_attribute(which, device);
+}
+
 }  // namespace
 
 void check(cudaError_t status, std::string_view doing) {
@@ -50,14 +59,13 @@ int device_attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
-bool has_fast_doubles(int device) {
-  // The driver is slow to answer this one.
-  static std::mutex mutex;
-  static std::map<int, int> ratios;
-  const std::scoped_lock lock(mutex);
-  int& ratio = ratios[device];
-  if (ratio == 0) ratio = device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device);
-  return ratio <= 2;
+bool has_fast_doubles(int device) { return slow_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device) <= 2; }
+
+double memory_bytes_a_cycle(int device) {
+  // The bus moves data on both edges of its clock.
+  const double bytes_a_clock = 2.0 * device_attribute(cudaDevAttrGlobalMemoryBusWidth, device) / 8;
+  return bytes_a_clock * slow_attribute(cudaDevAttrMemoryClockRate, device) /
+         slow_attribute(cudaDevAttrClockRate, device);
 }
 
 }  // namespace merklize::gpu

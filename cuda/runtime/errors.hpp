@@ -14,5 +14,7 @@ int current_device();
 int device_attribute(cudaDeviceAttr which, int device);
 /// Only data-centre cards have an FP64 unit with half the rate of their FP32 unit.
 bool has_fast_doubles(int device);
+/// The most that memory gives in a cycle of the multiprocessors.
+double memory_bytes_a_cycle(int device);
 
 }  // namespace merklize::gpu

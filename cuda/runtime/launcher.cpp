@@ -44,7 +44,8 @@ Launcher::Launcher(const HashFunction& function, cudaStream_t stream)
       table_(table_for(function, device_)),
       stream_(stream),
       target_{static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount, device_)), table_.traits,
-              static_cast<u32>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device_))} {
+              static_cast<u32>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device_)),
+              memory_bytes_a_cycle(device_)} {
   table_.make_argument(function, hash_);
 }
 

@@ -26,13 +26,13 @@ struct Rereading {
   u64 cache_bytes = 0;
 };
 
-Rereading rereading_of(const AheadLayer& rows, Span<const detail::Segment> segments, const HashInfo& hash) {
+Rereading rereading_of(const AheadLayer& rows, const Feed& feed, unsigned layer, const HashInfo& hash) {
   Rereading found;
   if (rows.copying != detail::Copying::own_rows) return found;
   // A leaf is done with each matrix before the next, unless the matrices are so long that threads share its chunks.
   const bool is_shared = hash.chunk_bytes > 0 && rows.bytes >= 2 * hash.chunk_bytes &&
-                         longest_leaf_bytes(segments) > tuning.most_cached_matrix_bytes;
-  for (const detail::Segment& segment : segments) {
+                         feed.widest_segment(layer).leaf_bytes() > tuning.most_cached_matrix_bytes;
+  for (const detail::Segment& segment : feed.segments(layer)) {
     const u32 reads = segment.is_bit_reversed ? 1 : std::min(1U << segment.log_runs, cache_line_bytes / rows.unit);
     if (reads == 1 || reads * hash.block_bytes <= tuning.bytes_for_each_cost * hash.cost) continue;
     const u64 lines = std::max<u64>((u64{rows.unit} << segment.log_runs) / cache_line_bytes, 1);
@@ -58,7 +58,7 @@ class Candidate {
         number(layer),
         share_(share_of(layers.blueprint, layer, target)),
         cost_(feed.cost_of_row(layer, layers.blueprint.hash.info())),
-        rereading_(rereading_of(rows, feed.segments(layer), layers.blueprint.hash.info())) {
+        rereading_(rereading_of(rows, feed, layer, layers.blueprint.hash.info())) {
     const HashInfo& hash = layers.blueprint.hash.info();
     const bool has_chunks = hash.chunk_bytes > 0 && rows.bytes > hash.chunk_bytes;
     const bool is_plain = layer == 0 && has_plain_leaves(feed, target);
@@ -98,7 +98,7 @@ class Candidate {
       const u32 chunks = ceil_div(rows.bytes, hash.chunk_bytes);
       const u32 useful = share_ < tuning.few_long_leaves ? std::bit_ceil(chunks)
                                                          : std::bit_floor(std::max(rows.bytes / hash.chunk_bytes, 1U));
-      const u64 wanted = rereading_.waiting_bytes > tuning.most_cached_matrix_bytes
+      const u64 wanted = rereading_.waiting_bytes > tuning.most_cached_matrix_bytes || share_ < tuning.chunk_threads
                              ? most_chunk_sharers
                              : std::bit_ceil(ceil_div(wanted_threads, share_));
       rows.sharers = static_cast<u32>(std::min<u64>({wanted, useful, most_chunk_sharers}));
@@ -140,7 +140,7 @@ std::vector<Candidate> find_candidates(const Layers& layers, const Feed& feed, u
     if (!rows || rows->bytes / rows->unit > max_shared_bytes / sizeof(u64)) continue;
     // A block for each long leaf reads along it, which suits all but columns.
     if (layer == 0 && shares_long_leaves(layers, target) &&
-        (rows->copying != detail::Copying::down_columns || share_of(blueprint, 0, target) < tuning.few_long_columns))
+        (rows->copying == detail::Copying::along_rows || share_of(blueprint, 0, target) < tuning.few_long_columns))
       continue;
     const Candidate candidate(layers, feed, target, layer, *rows);
     if (candidate.should_join()) found.push_back(candidate);

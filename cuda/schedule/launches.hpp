@@ -24,6 +24,8 @@ struct Target {
   detail::KernelTraits kernels;
   /// The most that a block can have on this card. A kernel that needs more than `max_shared_bytes` always takes it all.
   u32 shared_bytes = max_shared_bytes;
+  /// The most that memory gives all multiprocessors in one of their cycles.
+  double memory_bytes_a_cycle = 0;
 };
 
 class Launches {

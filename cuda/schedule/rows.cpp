@@ -53,10 +53,6 @@ u32 count_words(const Segment* segments, const detail::Message& message) {
   return (message.other_bytes + own[0].leaf_bytes()) / 4;
 }
 
-u32 longest_leaf_bytes(Span<const Segment> segments) {
-  return std::ranges::max_element(segments, {}, &Segment::leaf_bytes)->leaf_bytes();
-}
-
 bool allows_words(const detail::LeafRule& rule, u32 words) {
   if (rule.kind == detail::LeafRule::Kind::in_pieces)
     return rule.piece_bytes % 4 == 0 && rule.pieces(4 * words) <= detail::few_pieces;

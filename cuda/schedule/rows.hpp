@@ -11,9 +11,6 @@ u32 count_words(const detail::Segment* segments, const detail::Message& message)
 /// Whether a leaf of so many words can be read so under this rule.
 bool allows_words(const detail::LeafRule& rule, u32 words);
 
-/// The most that any one of them gives a leaf.
-u32 longest_leaf_bytes(Span<const detail::Segment> segments);
-
 /// The messages of layers `first` up to `first + layers`, but for those whose bit is set in `hashed_ahead`.
 detail::AnyRows any_rows(const Feed& feed, unsigned first = 0, unsigned layers = 1, u32 hashed_ahead = 0);
 

@@ -28,8 +28,8 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
   for (const detail::AbsorbJob& job : prefixes.passes) absorb(feed, job);
   const Layers layers{blueprint, nodes, scratch};
   const u64 ahead = hash_ahead(layers, feed);
-  LayerInput input = blueprint.steps.empty() ? LayerInput{} : take_leaves(layers, feed, ahead % 2 == 1);
-  for (unsigned layer = input.start == nullptr ? 0 : 1; layer < blueprint.steps.size();) {
+  auto [layer, input] = blueprint.steps.empty() ? Start{} : take_leaves(layers, feed, ahead % 2 == 1);
+  while (layer < blueprint.steps.size()) {
     const Pass pass = choose_pass(layers, feed, layer, ahead, target_);
     if (layer > layers.first_placed()) input = layers.input(layer);
     if (pass.is_summit) {
@@ -54,10 +54,13 @@ u64 Scheduler::hash_ahead(const Layers& layers, const Feed& feed) {
   u64 folded = 0;
   u64 others = 0;
   for (unsigned layer = 0; layer < layers.blueprint.steps.size(); ++layer) {
-    if (feed.message(layer).segments == 0 || !layers.can_hash_ahead(layer)) continue;
-    const std::optional<FoldedLaunch> alone = plan_folded(layers, feed, layer, target_);
-    if (alone) std::visit([&](const auto& job) { launch(alone->kernel, alone->grid, job); }, alone->job);
-    (alone ? folded : others) |= u64{1} << layer;
+    if (feed.message(layer).segments == 0) continue;
+    if (const std::optional<FoldedLaunch> alone = plan_folded(layers, feed, layer, target_)) {
+      std::visit([&](const auto& job) { launch(job.kernel(), alone->grid, job); }, alone->job);
+      folded |= u64{1} << layer;
+    } else if (layers.can_hash_ahead(layer)) {
+      others |= u64{1} << layer;
+    }
   }
   const std::optional<AheadLaunch> ahead = others == 0 ? std::nullopt : plan_ahead(layers, feed, others, target_);
   if (!ahead) return folded;
@@ -65,24 +68,25 @@ u64 Scheduler::hash_ahead(const Layers& layers, const Feed& feed) {
   return folded | ahead->layers;
 }
 
-LayerInput Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool are_hashed) {
+Scheduler::Start Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool are_hashed) {
   const Blueprint& blueprint = layers.blueprint;
   const bool are_long = !are_hashed && shares_long_leaves(layers, target_);
-  const LayerMemory leaves = layers.output(0);
   if (are_hashed || are_long || blueprint.has_given_leaves) {
+    const unsigned placed = layers.first_placed();
+    const LayerMemory leaves = layers.output(placed);
     const detail::RowsJob job{blueprint.geometry.leaves, blueprint.trees, leaves.start, blueprint.digest_bytes,
                               static_cast<u64>(leaves.tree_stride)};
-    if (blueprint.geometry.is_padded(0)) {
-      // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): in each of those cases layer 0 has a place
+    if (placed == 0 && blueprint.geometry.is_padded(0)) {
+      // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): that layer has a place
       launches_.clear(job.output + job.count * job.output_bytes, job.output_bytes, job.trees, job.tree_stride);
     }
     if (are_long) launch_long_rows(feed, blueprint.hash.info().chunk_bytes, job);
-    return {leaves.start, leaves.tree_stride};
+    return {placed + 1, {leaves.start, leaves.tree_stride}};
   }
   const Segment* packed = feed.packed_digests();
   if (layers.is_stored(0) || packed == nullptr || packed->alignment < detail::digest_unit(blueprint.digest_bytes))
     return {};
-  return {packed->data, packed->tree_stride};
+  return {1, {packed->data, packed->tree_stride}};
 }
 
 void Scheduler::launch_summit(const detail::SummitJob& job) {

@@ -21,10 +21,17 @@ class Scheduler {
   void recompute_dropped(const detail::Blueprint& blueprint, const Feed& feed, const Queries& queries, u8* paths);
 
  private:
-  /// Gives a bit for each layer whose rows it has hashed.
+  /// The first layer that passes make, and its children.
+  struct Start {
+    unsigned layer = 0;
+    LayerInput input;
+  };
+
+  /// Gives a bit for each layer whose rows it has hashed. If it has the leaves', the first layer that has a place
+  /// is finished.
   u64 hash_ahead(const Layers& layers, const Feed& feed);
-  /// Gives layer 0 if it can be had without the tile kernel.
-  LayerInput take_leaves(const Layers& layers, const Feed& feed, bool are_hashed);
+  /// Goes as far as it can without the tile kernel.
+  Start take_leaves(const Layers& layers, const Feed& feed, bool are_hashed);
   void launch_summit(const detail::SummitJob& job);
   /// Picks the fastest kernel that can read the pass's rows.
   void launch_tiles(const Feed& feed, const Pass& pass, const TileLaunch& tiles, const detail::Resumed& resumed = {});

@@ -1,6 +1,8 @@
 // The figures that choose among launches, all of which give the same nodes. They come from merklize-bench on an H100.
 #pragma once
 
+#include <array>
+
 #include "plan/feed.hpp"
 #include "schedule/launches.hpp"
 
@@ -57,7 +59,8 @@ struct Tuning {
   /// A plain matrix with rows this long may be hashed ahead too.
   u32 staged_column_bytes = 192;
   u32 staged_row_bytes = 512;
-  /// A row's chunks go to more threads until there is this share of them. It takes more to end with other layers.
+  /// Below this share, a row's chunks go to the most threads. To end with other layers, it takes the next share of
+  /// them.
   u64 chunk_threads = 256;
   u64 chunk_threads_among_layers = 1024;
   /// A task spreads the cost of its tables over this much for each thread, if that leaves such a share of tasks.
@@ -68,6 +71,8 @@ struct Tuning {
   /// The bytes that can wait in a multiprocessor's cache for a leaf's later rows, and more if a miss costs little.
   u64 waiting_bytes = 200 << 10;
   u64 cheaply_waiting_bytes = 270 << 10;
+  /// Threads share the chunks of a leaf whose matrices are longer than this.
+  u32 most_cached_matrix_bytes = 640;
   /// With room for more blocks than this, there is no need to limit them.
   u64 most_limited_blocks = 4;
   /// Blocks that copy along rows need the cache too, so they take no more shared memory than this, or than so many
@@ -78,17 +83,28 @@ struct Tuning {
   /// Folded leaves wait in shared memory from this share of threads on, if it has room for so many warps of them.
   u64 least_folded_threads = 256;
   u32 least_folded_warps = 4;
-  /// From this length they are shared out by chunks.
-  u32 least_chunked_folded_bytes = 1376;
   /// A warp with whole leaves spreads the cost of its table over this much for each thread.
   u64 folded_task_cost = 4;
-  /// With fewer rows to a leaf, the cache does as well.
-  unsigned least_folded_rows = 4;
-  /// So it does for a leaf of this length or more, if no matrix gives it more than so much.
+  /// From this length leaves are shared out by chunks, and from the next if a thread cannot take them whole.
+  u32 least_chunked_folded_bytes = 860;
+  u32 least_bytes_only_chunked = 384;
+  /// How fast such a block hashes, in percent, with each count of buffers from 4 to 8, and with more.
+  std::array<u32, 6> speed_with_buffers = {70, 74, 86, 90, 92, 103};
+  /// A band's copy takes as long as this many steps.
+  double band_cost = 2.5;
+  /// Below this speed, other kernels do as well.
+  double least_chunked_speed = 30;
+  /// The cache serves leaves of two rows. But where memory has no bandwidth to spare, a tree with no other rows does
+  /// better without it, from this many bytes of one matrix to this many of the leaf.
+  u32 least_folded_pair_bytes = 384;
+  u32 most_folded_pair_bytes = 4096;
+  /// In bytes for a cycle of each multiprocessor. An H100 has 13, and an H200 18.
+  double spare_bandwidth = 16;
+  /// The cache also serves a leaf of this length or more, if no matrix gives it more than so much.
   u32 least_cached_leaf_bytes = 576;
-  u32 most_cached_matrix_bytes = 640;
-  /// And for strips of several cache lines, if one line of each comes to no more than this.
-  u32 most_cached_line_bytes = 1024;
+  u32 most_cached_joined_bytes = 416;
+  /// And strips of several cache lines, if one line of each comes to no more than this.
+  u32 most_cached_line_bytes = 896;
 
   /// With a smaller share of long leaves, a thread each leaves the card idle.
   u64 few_long_leaves = 248;

@@ -43,7 +43,7 @@ u64 sparing_threads(u64 wanted, u64 items) { return std::min(wanted, std::bit_fl
 
 /// For a layer of `count` messages, of which `bytes` are hashed.
 u64 rows_per_task(const LayerRows& rows, u64 count, u64 bytes) {
-  const detail::Segment& segment = widest_segment(rows.feed, rows.layer);
+  const detail::Segment& segment = rows.feed.widest_segment(rows.layer);
   if (segment.layout == Layout::ragged && segment.leaves > 0) {
     const u64 mean_bytes = (segment.offsets[segment.leaves] - segment.offsets[0]) / segment.leaves;
     if (mean_bytes >= long_ragged_row_bytes) return task_width(mean_bytes);
@@ -67,7 +67,7 @@ void bundle_tiles(Pass& pass, const TileInput& input) {
   const u64 nodes = input.blueprint.steps[pass.first].nodes;
   bool is_reversed = false;
   for (unsigned layer = pass.first; layer <= pass.first + dropped && layer < input.layers.size(); ++layer)
-    is_reversed |= input.feed.message(layer).segments > 0 && widest_segment(input.feed, layer).is_bit_reversed;
+    is_reversed |= input.feed.message(layer).segments > 0 && input.feed.widest_segment(layer).is_bit_reversed;
   if (!is_reversed || !std::has_single_bit(nodes) || nodes <= pass.width || input.resumed.done > 0) return;
   // A tile that climbs through dropped layers must be wide enough to fill lanes in most of them.
   const u64 least_width =

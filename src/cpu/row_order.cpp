@@ -15,12 +15,8 @@ void place_by_stripe(u64 stripes, Span<u32> places) {
 
 }  // namespace
 
-const detail::Segment& widest_segment(const Feed& feed, unsigned layer) {
-  return *std::ranges::max_element(feed.segments(layer), {}, &detail::Segment::leaf_bytes);
-}
-
 RowOrder order_rows(const Feed& feed, unsigned layer, const RowRuns& rows) {
-  const detail::Segment& segment = widest_segment(feed, layer);
+  const detail::Segment& segment = feed.widest_segment(layer);
   const u64 count = rows.runs * rows.count;
   RowOrder order{std::vector<u64>(count), std::vector<u32>(count)};
   if (segment.is_bit_reversed && std::has_single_bit(count)) {

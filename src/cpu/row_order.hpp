@@ -21,10 +21,7 @@ struct RowOrder {
   std::vector<u32> places;
 };
 
-/// The matrix that gives the layer's messages the most bytes. The layer has a message.
-const detail::Segment& widest_segment(const Feed& feed, unsigned layer);
-
-/// Brings together the rows that are neighbours in that matrix's memory.
+/// Brings together the rows that are neighbours in the memory of the layer's widest matrix.
 RowOrder order_rows(const Feed& feed, unsigned layer, const RowRuns& rows);
 
 }  // namespace merklize::cpu

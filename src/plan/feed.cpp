@@ -47,6 +47,10 @@ void Feed::add(unsigned layer, const Matrix& matrix, unsigned lift) {
   if (!is_first) message.other_bytes += segments_.back().leaf_bytes();
 }
 
+const detail::Segment& Feed::widest_segment(unsigned layer) const {
+  return *std::ranges::max_element(segments(layer), {}, &detail::Segment::leaf_bytes);
+}
+
 u64 Feed::cost_of_row(unsigned layer, const HashInfo& hash) const {
   if (message(layer).segments == 0) return 0;
   const detail::Segment& first = first_segment(layer);

@@ -24,13 +24,14 @@ class Feed {
   [[nodiscard]] detail::Message message(unsigned layer) const {
     return layer < messages_.size() ? messages_[layer] : detail::Message{};
   }
-  /// These four are for a layer that has a message.
+  /// These five are for a layer that has a message.
   [[nodiscard]] Span<const detail::Segment> segments(unsigned layer) const {
     return {&first_segment(layer), messages_[layer].segments};
   }
   [[nodiscard]] const detail::Segment& first_segment(unsigned layer) const {
     return segments_[messages_[layer].first_segment];
   }
+  [[nodiscard]] const detail::Segment& widest_segment(unsigned layer) const;
   [[nodiscard]] detail::MessageReader reader(unsigned layer, u64 tree, u64 index) const {
     return {segments_.data(), messages_[layer], tree, index};
   }

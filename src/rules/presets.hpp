@@ -132,6 +132,7 @@ constexpr bool composes(const Preset& rules) {
          implies(rules.other_hashes != OtherHashes::none, has_plain_roles && rules.matrices != Matrices::lifted) &&
          implies(rules.other_hashes == OtherHashes::users, rules.needs == Needs::shape) &&
          implies(rules.leaf == LeafForm::partitioned, rules.matrices == Matrices::one && rules.needs == Needs::shape) &&
+         implies(rules.leaf != LeafForm::whole, !rules.options.has(Option::mask)) &&
          implies(rules.needs == Needs::nothing, rules.root == RootForm::sealed || rules.leaf == LeafForm::twice) &&
          implies(rules.counts == Counts::any, !rules.takes_cap() && rules.needs != Needs::shape) &&
          implies(rules.proof == ProofForm::flags, is_sorted && rules.root == RootForm::top) &&

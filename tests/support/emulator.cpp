@@ -253,7 +253,7 @@ void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, con
       run_ahead(grid, ahead, *static_cast<const detail::Segments*>(rows), tree);
       continue;
     }
-    if (kernel == Kernel::folded_leaves) {
+    if (kernel == Kernel::folded_leaves || kernel == Kernel::climbing_folded_leaves) {
       run_folded(grid, *static_cast<const detail::FoldedJob*>(job), *static_cast<const detail::Segments*>(rows), tree);
       continue;
     }

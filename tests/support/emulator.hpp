@@ -5,7 +5,7 @@
 #include <set>
 
 #include "merklize/detail/gpu/ahead_job.hpp"
-#include "merklize/detail/gpu/folded_job.hpp"
+#include "merklize/detail/gpu/folded_chunks_job.hpp"
 #include "rules/digests.hpp"
 #include "schedule/launches.hpp"
 

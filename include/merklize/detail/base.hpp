@@ -57,6 +57,11 @@ MERKLIZE_INLINE constexpr T smaller(T a, T b) {
   return b < a ? b : a;
 }
 
+template <class T>
+MERKLIZE_INLINE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
 /// How many parts of `size` hold `count`.
 template <class T, class Size>
 MERKLIZE_INLINE constexpr T ceil_div(T count, Size size) {

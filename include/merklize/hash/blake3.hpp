@@ -105,7 +105,16 @@ class BasicBlake3 : public OrdinaryHash<BasicBlake3<DigestBytes, Grouping>, u32,
     }
   }
 
-  /// The same for the parent of two subtrees.
+  /// These two are for callers that make each compression's state themselves.
+  [[nodiscard]] MERKLIZE_INLINE u8 flags_of_block(bool begins_chunk, bool ends_chunk, bool is_root) const {
+    return static_cast<u8>(mode_ | (begins_chunk ? chunk_start : 0) | (ends_chunk ? chunk_end : 0) |
+                           (is_root ? root : 0));
+  }
+  [[nodiscard]] MERKLIZE_INLINE u8 flags_of_parent(bool is_root) const {
+    return flags_of_block(false, false, is_root) | inner_node;
+  }
+
+  /// The chain of the parent of two subtrees, which begins with the digest if that is the root.
   template <class Word>
   [[nodiscard]] MERKLIZE_INLINE Chain<Word> join_chains(const Chain<Word>& left, const Chain<Word>& right,
                                                         bool is_root) const {

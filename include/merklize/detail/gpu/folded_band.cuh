@@ -7,43 +7,35 @@
 
 namespace merklize::detail {
 
-/// One warp's band. With `HasFullSlabs`, each slab is the longest, and there is a leaf for each thread.
+/// Copies bands for a block's warps. With `HasFullSlabs`, each slab is the longest. Addresses are in shared memory.
 template <bool HasFullSlabs>
-class Band {
+class BandCopier {
  public:
-  /// The whole block calls it, and meets in it. `band` and `table` are offsets in shared memory.
-  __device__ __forceinline__ Band(const FoldedLayer& layer, const Segments& segments, u64 tree, u32 band, u32 table)
-      : layer_(layer), band_(shared_address(band)), table_(shared_address(table)), end_(table_) {
+  /// The whole block calls it, and meets in it.
+  __device__ __forceinline__ BandCopier(const FoldedLayer& layer, const Segments& segments, u64 tree, u32 table)
+      : layer_(layer), table_(table), end_(table) {
     u32 low_bits = 0;
     MERKLIZE_KEEP_LOOP
     for (u32 i = 0; i < layer.message.segments; ++i)
       low_bits |= list_slabs(segments[layer.message.first_segment + i], tree);
-    if (layer.has_zeros() && lane_ < layer.band_leaves)
-      in_shared<uint4>(my_leaf() + layer.column_offset(layer.columns())) = {};
     // Only here can the pointers of a column table be seen. The vote shows the assembler that a warp stays together.
     is_aligned_ = __all_sync(~0U, __syncthreads_and(low_bits % 16 == 0 ? 1 : 0)) != 0;
   }
 
-  /// Threads take the band's leaves in turn.
-  [[nodiscard]] __device__ __forceinline__ u32 my_number() const {
-    return HasFullSlabs ? lane_ : lane_ % layer_.band_leaves;
+  /// A warp calls it once for each place that bands go to. The zeros follow the columns, up to byte `end`.
+  __device__ __forceinline__ void write_zeros(u32 band, u32 end) const {
+    MERKLIZE_KEEP_LOOP
+    for (u32 at = layer_.column_offset(layer_.columns()) + 16 * lane_; at < end; at += max_slab_bytes)
+      in_shared<uint4>(band + at) = {};
   }
-
-  /// The address in shared memory of its first strip.
-  [[nodiscard]] __device__ __forceinline__ u32 my_leaf() const {
-    const u32 offset = my_number() << layer_.log_strip_bytes;
-    return band_ + offset + offset / slab_bytes() * (slab_pitch() - slab_bytes());
-  }
-
-  [[nodiscard]] __device__ __forceinline__ u32 end() const { return band_ + layer_.band_bytes(); }
 
   /// The whole warp calls it, and `await_warps_copies` before it reads the band.
-  __device__ __forceinline__ void fetch(u32 first_leaf) const {
+  __device__ __forceinline__ void fetch(u32 band, u32 first_leaf) const {
     __syncwarp();
     if (is_aligned_) {
-      copy<16>(first_leaf);
+      copy<16>(band, first_leaf);
     } else {
-      copy<4>(first_leaf);
+      copy<4>(band, first_leaf);
     }
   }
 
@@ -73,14 +65,14 @@ class Band {
 
   /// A thread takes 16 bytes of a slab, `Bytes` at a time. A warp takes several short slabs at once.
   template <unsigned Bytes>
-  __device__ __forceinline__ void copy(u32 first_leaf) const {
+  __device__ __forceinline__ void copy(u32 band, u32 first_leaf) const {
     const u32 across = slab_bytes() / 16;
     const u32 at_once = warp_threads / across;
     if (lane_ >= at_once * across) return;
-    const auto piece = static_cast<int>(first_leaf * ((1U << layer_.log_strip_bytes) / 16) + lane_ % across);
+    const auto piece = static_cast<int>((u64{first_leaf} << layer_.log_strip_bytes) / 16 + lane_ % across);
     const u32 step = 8 * at_once;
     u32 entry = table_ + lane_ / across * 8;
-    u32 to = band_ + lane_ / across * slab_pitch() + lane_ % across * 16;
+    u32 to = band + lane_ / across * slab_pitch() + lane_ % across * 16;
     const auto copy_slabs = [&]<unsigned Count> {
       Array<u64, Count> from;
       MERKLIZE_UNROLL
@@ -102,7 +94,6 @@ class Band {
   }
 
   const FoldedLayer& layer_;
-  u32 band_;
   u32 table_;
   /// Of the table.
   u32 end_;

@@ -1,152 +1,142 @@
-// Hashes long folded leaves with a thread for each chunk, so that shared memory holds about 1 KiB for each thread.
+// Hashes long folded leaves, as folded_chunks_job.hpp deals them out.
 #pragma once
 
+#include <cuda/barrier>
+
 #include "merklize/detail/gpu/folded_band.cuh"
+#include "merklize/detail/gpu/folded_steps.cuh"
 
 namespace merklize::detail {
 
-/// Gathers a chunk's blocks from its leaf's strips. Threads differ in their chunks, so the places come from shared
-/// memory.
-class FoldedChunkReader : public hash::SparingReader {
-  static constexpr unsigned block_words = folded_block_bytes / 4;
+__device__ __forceinline__ auto* barriers_of(const FoldedChunksJob& job) {
+  return reinterpret_cast<cuda::barrier<cuda::thread_scope_block>*>(dynamic_shared_memory() + job.barriers());
+}
 
- public:
-  __device__ __forceinline__ FoldedChunkReader(const FoldedChunksJob& job, u32 leaf, u32 chunk, Encoding encoding)
-      : leaf_(leaf),
-        entry_(reinterpret_cast<const uint4*>(dynamic_shared_memory() + FoldedChunksJob::places) + chunk),
-        chunks_(job.chunks),
-        encoding_(encoding) {
-    find_next_block();
-  }
-
-  template <class Block>
-  __device__ __forceinline__ void operator()(Block& block, u32 /*bytes*/) {
-    Array<u32, block_words> words;
-    MERKLIZE_UNROLL
-    for (unsigned i = 0; i < block_words; ++i) words[i] = in_shared<u32>(leaf_ + places_[i]);
-    find_next_block();
-    encode(encoding_, words, 0, sizeof words);
-    hand_over(block, words);
-  }
-
- private:
-  __device__ __forceinline__ void find_next_block() {
-    Array<uint4, block_words / 4> fours;
-    MERKLIZE_UNROLL
-    for (unsigned i = 0; i < block_words / 4; ++i, entry_ += chunks_) fours[i] = *entry_;
-    memcpy(&places_, &fours, sizeof places_);
-  }
-
-  u32 leaf_;
-  /// With a 32-bit address in its place, the optimiser of CUDA 13.0 never ends.
-  const uint4* entry_;
-  u32 chunks_;
-  Encoding encoding_;
-  Array<u32, block_words> places_;
-};
-
-/// A warp takes one of its block's bands in each turn. Every chunk but the first also begins the right child of one
-/// parent, which its thread makes a turn later for each level. So all of a turn's parents take a single compression.
+/// One warp. A block's bands are its turns, which go round the warps and round the buffers.
 template <class H>
 class FoldedChunks {
  public:
-  __device__ __forceinline__ FoldedChunks(const H& hash, const FoldedChunksJob& job, const Band<false>& band, u64 tree)
-      : hash_(hash), job_(job), band_(band), output_(job.layer.output + tree * job.layer.tree_stride) {}
+  __device__ __forceinline__ FoldedChunks(const H& hash, const FoldedChunksJob& job, const BandCopier<false>& copier)
+      : hash_(hash), job_(job), layer_(job.layer), copier_(copier) {}
 
-  __device__ __forceinline__ void hash() const {
-    if (lane_ == 0) await_start();
-    // Thread i has the first leaf of the band that was taken i turns ago.
-    u32 history = no_band;
+  __device__ __forceinline__ void hash(u8* output) const {
+    const u32 buffers = job_.buffers;
+    const u32 turns = (job_.bands - blockIdx.x + gridDim.x - 1) / gridDim.x;
+    u32 number = warp_ % buffers;
+    u32 round = warp_ / buffers;
     MERKLIZE_KEEP_LOOP
-    for (u32 turn = levels_;; ++turn) {
-      const u32 first = take_band();
-      const u32 ending = __shfl_sync(~0U, history, static_cast<int>(levels_ - 1));
-      if (turn > levels_ && chunk_ > 0 && chunk_ < job_.chunks) make_parent(turn, ending);
-      history = __shfl_up_sync(~0U, history, 1);
-      if (lane_ == 0) history = first;
-      if (__all_sync(~0U, lane_ >= levels_ || history == no_band ? 1 : 0) != 0) return;
-      if (first == no_band) continue;
-      await_warps_copies();
-      if (lane_ == 0) atomicInc(count(FoldedChunksJob::arrived), ~0U);
-      if (chunk_ < job_.chunks) make_chain(turn);
+    for (u32 turn = warp_; turn < turns; turn += job_.warps()) {
+      const u32 band = shared_address(job_.buffer(number));
+      fetch(band, turn, turns);
+      // A band's joins come with its buffer's next band. The last has steps of its own for them.
+      const bool is_last = turn + buffers >= turns;
+      MERKLIZE_KEEP_LOOP
+      for (u32 after = 0; after <= (is_last ? 1U : 0U); ++after) {
+        const u32 frame = (round + after) % 2;
+        const Chain root = take_steps({band, band + job_.frame(frame), band + job_.frame(1 - frame)}, after == 0);
+        if (buffers < sharing_warps && !is_last) meet(buffer_barrier(turn + buffers));
+        if (round + after == 0 || lane_ >= layer_.band_leaves) continue;
+        store_words<true>(output + u64{first_leaf(turn + after * buffers - buffers) + lane_} * H::digest_bytes,
+                          hash_.finish(hash::slice<0, H::digest_bytes / 4>(root)));
+      }
+      for (number += job_.warps(); number >= buffers; number -= buffers) ++round;
     }
   }
 
  private:
-  static constexpr u32 no_band = ~0U;
-
-  __device__ __forceinline__ static u32* count(u32 offset) { return &in_shared<u32>(shared_address(offset)); }
-
-  /// Warps start one after another. Together they would all wait for memory, and then all hash while it stands idle.
-  __device__ __forceinline__ void await_start() const {
-    constexpr unsigned nanoseconds = 100;
-    while (atomicOr(count(FoldedChunksJob::arrived), 0) < smaller(threadIdx.x / warp_threads, job_.block_bands))
-      __nanosleep(nanoseconds);
+  [[nodiscard]] __device__ __forceinline__ u32 first_leaf(u32 turn) const {
+    return layer_.first_leaf(turn * gridDim.x + blockIdx.x);
   }
 
-  /// Begins to copy a band that no warp has taken, and gives its first leaf.
-  [[nodiscard]] __device__ __forceinline__ u32 take_band() const {
+  /// Waits for the turn's buffer, and then for its band.
+  __device__ __forceinline__ void fetch(u32 band, u32 turn, u32 turns) const {
+    if (turn < job_.buffers) {
+      prepare(band);
+      if (turn > 0 && turn < sharing_warps) meet(first_copy_barrier(turn));
+    } else if (job_.buffers < sharing_warps) {
+      meet(buffer_barrier(turn));
+    }
+    copier_.fetch(band, first_leaf(turn));
+    await_warps_copies();
+    if (turn + 1 < smaller(smaller(job_.buffers, sharing_warps), turns)) meet(first_copy_barrier(turn + 1));
+  }
+
+  /// Where a turn gets its buffer from the warp that had it before.
+  __device__ __forceinline__ static u32 buffer_barrier(u32 turn) { return turn % sharing_warps; }
+  /// The first bands come one after another, so that hashing begins early and the warps wait at different times.
+  __device__ __forceinline__ static u32 first_copy_barrier(u32 turn) { return sharing_warps + turn; }
+
+  /// Waits for one other warp.
+  __device__ __forceinline__ void meet(u32 barrier) const {
+    barriers_of(job_)[barrier].arrive_and_wait();
     __syncwarp();
-    const u32 taken = __shfl_sync(~0U, lane_ == 0 ? atomicInc(count(FoldedChunksJob::taken), ~0U) : 0, 0);
-    if (taken >= job_.block_bands) return no_band;
-    const u32 first = job_.layer.first_leaf(blockIdx.x * job_.block_bands + taken);
-    band_.fetch(first);
-    return first;
   }
 
-  [[nodiscard]] __device__ __forceinline__ u8* chain_of(u32 turn, u32 lane) const {
-    return &in_shared<u8>(band_.end() + (turn % levels_ * warp_threads + lane) * sizeof(Chain));
+  /// Gives a buffer its zeros, and each frame the key.
+  __device__ __forceinline__ void prepare(u32 band) const {
+    copier_.write_zeros(band, job_.buffer_bytes());
+    __syncwarp();
+    if (lane_ < 2) {
+      store_words(&in_shared<u8>(band + job_.frame(lane_) + FoldedChunksJob::key),
+                  hash_.ordinary().template start<u32>().chain);
+    }
   }
 
-  __device__ __forceinline__ void make_chain(u32 turn) const {
-    const auto chain = [&](Encoding encoding) {
-      FoldedChunkReader read(job_, leaf_, chunk_, encoding);
-      const u32 bytes = smaller(job_.layer.bytes - chunk_ * job_.chunk_bytes, job_.chunk_bytes);
-      return hash_.ordinary().template chunk_chain<u32>(chunk_, read, bytes);
-    };
-    // Raw words get a copy of the hash with no branch in it, where the loads can mingle with the rounds.
-    store_words(chain_of(turn, lane_),
-                job_.layer.encoding == Encoding::raw ? chain(Encoding::raw) : chain(job_.layer.encoding));
+  /// Gives the last chain of the thread's leaf in the band before.
+  [[nodiscard]] __device__ __forceinline__ Chain take_steps(const FoldedBuffer& buffer, bool has_band) const {
+    if (layer_.unit == 4) {
+      take_steps_by<1>(buffer, has_band);
+    } else if (layer_.unit == 8) {
+      take_steps_by<2>(buffer, has_band);
+    } else {
+      take_steps_by<4>(buffer, has_band);
+    }
+    const u32 leaf = smaller(lane_, layer_.band_leaves - 1);
+    return load_words<Chain>(&in_shared<u8>(buffer.frame_before + job_.chain(leaf, 0)));
   }
 
-  /// A parent takes its left child's place. `ending` is the first leaf of the band whose digests are due. For a turn
-  /// that had no band, it joins chains that nothing needs.
-  __device__ __forceinline__ void make_parent(u32 turn, u32 ending) const {
-    const u32 level = __ffs(static_cast<int>(chunk_));
-    const bool is_root = level == levels_;
-    u8* left = chain_of(turn - level, lane_ - (job_.layer.band_leaves << (level - 1)));
-    const u8* right = chain_of(turn - level, lane_);
-    const Chain joined = hash_.ordinary().join_chains(load_words<Chain>(left), load_words<Chain>(right), is_root);
-    store_words(left, joined);
-    if (!is_root || ending == no_band) return;
-    store_words<true>(output_ + u64{ending + band_.my_number()} * H::digest_bytes,
-                      hash_.finish(hash::slice<0, H::digest_bytes / 4>(joined)));
+  /// Raw words have a loop of their own, with no branch to keep the loads from mixing with the hash.
+  template <unsigned UnitWords>
+  __device__ __forceinline__ void take_steps_by(const FoldedBuffer& buffer, bool has_band) const {
+    const u32 first = (has_band ? 0 : job_.steps * warp_threads) + lane_;
+    FoldedSteps<typename H::Type::Ordinary, UnitWords> steps(
+        buffer, shared_address(job_.first_step()) + first * u32{sizeof(FoldedStep)});
+    const u32 count = has_band ? job_.steps : job_.outline.joins();
+    if (layer_.encoding == Encoding::raw) {
+      steps.take(count, Encoding::raw);
+    } else {
+      steps.take(count, layer_.encoding);
+    }
   }
 
   const H& hash_;
   const FoldedChunksJob& job_;
-  const Band<false>& band_;
-  u8* output_;
-  u32 levels_ = job_.levels();
+  const FoldedLayer& layer_;
+  const BandCopier<false>& copier_;
   u32 lane_ = threadIdx.x % warp_threads;
-  u32 leaf_ = band_.my_leaf();
-  u32 chunk_ = lane_ / job_.layer.band_leaves;
+  /// The shuffle shows the assembler that a warp stays together.
+  u32 warp_ = __shfl_sync(~0U, threadIdx.x / warp_threads, 0);
 };
 
 template <class H>
-__global__ void __launch_bounds__((warp_threads * max_folded_chunk_warps), 1)
+__global__ void __launch_bounds__((warp_threads * max_folded_buffers), 1)
     hash_folded_chunks(const __grid_constant__ H hash, const __grid_constant__ FoldedChunksJob job,
                        const __grid_constant__ Segments segments) {
-  await_earlier_kernels();
+  static_assert(H::Type::Ordinary::chunk_bytes == LeafOutline::chunk_bytes);
   const u64 tree = tree_of_block();
   if (tree >= job.layer.trees) return;
-  if (threadIdx.x < FoldedChunksJob::places) dynamic_shared_memory()[threadIdx.x] = 0;
-  auto* places = reinterpret_cast<u32*>(dynamic_shared_memory() + FoldedChunksJob::places);
   MERKLIZE_KEEP_LOOP
-  for (u32 entry = threadIdx.x; FoldedChunksJob::places + 4 * entry < job.table(); entry += blockDim.x)
-    places[entry] = job.place(&segments[0], entry);
-  const Band<false> band(job.layer, segments, tree, job.band(threadIdx.x / warp_threads), job.table());
-  FoldedChunks<H>(hash, job, band, tree).hash();
+  for (u32 i = threadIdx.x; i < job.all_places(); i += blockDim.x)
+    reinterpret_cast<u16*>(dynamic_shared_memory())[i] = job.place(&segments[0], i);
+  // The threads that made the fewest places make the most steps.
+  auto* steps = reinterpret_cast<FoldedStep*>(dynamic_shared_memory() + job.first_step());
+  MERKLIZE_KEEP_LOOP
+  for (u32 i = blockDim.x - 1 - threadIdx.x; i < job.all_steps(); i += blockDim.x)
+    steps[i] = job.step(hash.ordinary(), i / warp_threads, i % warp_threads);
+  if (threadIdx.x < 2 * sharing_warps) init(barriers_of(job) + threadIdx.x, 2 * warp_threads);
+  await_earlier_kernels();
+  const BandCopier<false> copier(job.layer, segments, tree, shared_address(job.table()));
+  FoldedChunks<H>(hash, job, copier).hash(job.layer.output + tree * job.layer.tree_stride);
 }
 
 }  // namespace merklize::detail

@@ -13,9 +13,14 @@ inline constexpr u32 folded_block_bytes = 64;
 inline constexpr u32 max_slab_bytes = 16 * warp_threads;
 inline constexpr u32 max_slab_pitch = max_slab_bytes + 16;
 
+/// Where byte `at` of a column's strips lies among its slabs.
+MERKLIZE_INLINE u32 strip_offset(u32 at, u32 slab_bytes, u32 pitch) {
+  return at + at / slab_bytes * (pitch - slab_bytes);
+}
+
 /// A warp takes a band of leaves at a time. A strip is the cells that one column gives a leaf, and a slab is the strips
 /// of a few neighbouring leaves, which lie together. Shared memory has the band's slabs column by column, and then a
-/// column of zeros if the last block is short.
+/// column of zeros if any block is short.
 struct FoldedLayer {
   Message message;
   u8* output;
@@ -25,17 +30,22 @@ struct FoldedLayer {
   u32 leaves;
   u32 bytes;
   u32 log_strip_bytes;
+  /// What is read from shared memory at once.
+  u32 unit;
   Encoding encoding;
   u32 band_leaves;
   u32 slab_leaves;
   /// Of each column.
   u32 slabs;
   u32 slab_pitch;
+  bool has_zeros;
 
   [[nodiscard]] MERKLIZE_INLINE u32 columns() const { return bytes >> log_strip_bytes; }
-  [[nodiscard]] MERKLIZE_INLINE bool has_zeros() const { return bytes % folded_block_bytes != 0; }
   [[nodiscard]] MERKLIZE_INLINE u32 column_offset(u32 column) const { return column * slabs * slab_pitch; }
-  [[nodiscard]] MERKLIZE_INLINE u32 band_bytes() const { return column_offset(columns() + (has_zeros() ? 1 : 0)); }
+  [[nodiscard]] MERKLIZE_INLINE u32 band_bytes() const { return column_offset(columns() + (has_zeros ? 1 : 0)); }
+  [[nodiscard]] MERKLIZE_INLINE u32 leaf_offset(u32 leaf) const {
+    return strip_offset(leaf << log_strip_bytes, slab_leaves << log_strip_bytes, slab_pitch);
+  }
   /// A table has the address of each slab of the first band.
   [[nodiscard]] MERKLIZE_INLINE u32 table_bytes() const { return columns() * slabs * u32{sizeof(u64)}; }
 
@@ -44,9 +54,9 @@ struct FoldedLayer {
     return smaller(band * band_leaves, leaves - band_leaves);
   }
 
-  /// How far from a leaf's first strip the `unit` bytes lie that are hashed from byte `at` on.
-  [[nodiscard]] MERKLIZE_INLINE u32 place(const Segment* segments, u32 at, u32 unit) const {
-    if (at >= bytes) return column_offset(columns());
+  /// How far from a leaf's first strip the unit lies that is hashed from byte `at` on. From `end`, units are zeros.
+  [[nodiscard]] MERKLIZE_INLINE u32 place(const Segment* segments, u32 at, u32 end) const {
+    if (at >= end) return column_offset(columns());
     const Segment* segment = segments + message.first_segment;
     u32 start = 0;
     for (; at >= start + segment->leaf_bytes(); ++segment) start += segment->leaf_bytes();
@@ -60,46 +70,20 @@ struct FoldedLayer {
 /// No card has shared memory for four warps of longer leaves.
 inline constexpr u32 max_whole_folded_bytes = 1728;
 
+/// The most layers above the leaves that a warp makes of its own bands.
+inline constexpr u32 max_folded_climbs = 4;
+
 /// A thread takes a whole leaf. A block is one warp, and its shared memory begins with the band and ends with the
 /// table.
 struct FoldedJob {
   FoldedLayer layer;
-  /// What is read from shared memory at once.
-  u32 unit;
+  /// The output is so many layers above the leaves, which are dropped. A block then takes 2^climbs neighbouring bands
+  /// in turn, and the leaves are a whole number of such runs.
+  u32 climbs;
   /// Of each unit of each block.
   alignas(8) Array<u32, max_whole_folded_bytes / 4> places;
-};
 
-inline constexpr u32 max_folded_chunk_warps = 12;
-
-/// A thread takes one chunk of a leaf, so a band is fewer leaves. A block fills a multiprocessor, and its warps share
-/// the tables with which its shared memory begins.
-struct FoldedChunksJob {
-  /// Offsets of two counts of bands: those that warps have taken, and those that have arrived.
-  static constexpr u32 taken = 0, arrived = 4;
-  /// Then comes the place of each word of a chunk, and of a block more. The chunks take turns, with four words each.
-  static constexpr u32 places = 16;
-
-  FoldedLayer layer;
-  u32 chunk_bytes;
-  u32 chunks;
-  u32 block_bands;
-
-  /// Of the parents that join a leaf's chunks.
-  [[nodiscard]] MERKLIZE_INLINE u32 levels() const { return ceil_log2(chunks); }
-
-  [[nodiscard]] MERKLIZE_INLINE u32 place(const Segment* segments, u32 entry) const {
-    return layer.place(segments, entry / 4 % chunks * chunk_bytes + entry / 4 / chunks * 16 + entry % 4 * 4, 4);
-  }
-
-  /// The offset of the table of slabs.
-  [[nodiscard]] MERKLIZE_INLINE u32 table() const { return places + chunks * (chunk_bytes + folded_block_bytes); }
-
-  /// The offset of a warp's band, after which it has a chain for each of its threads and each level.
-  [[nodiscard]] MERKLIZE_INLINE u32 band(u32 warp) const {
-    return round_up(table() + layer.table_bytes(), 16U) +
-           warp * (layer.band_bytes() + levels() * warp_threads * u32{sizeof(Chain)});
-  }
+  [[nodiscard]] Kernel kernel() const { return climbs > 0 ? Kernel::climbing_folded_leaves : Kernel::folded_leaves; }
 };
 
 }  // namespace merklize::detail

@@ -167,25 +167,26 @@ struct SealJob {
 
 /// Each kernel takes the hash, a job, and then any rows.
 enum class Kernel : u8 {
-  digest_tiles,      ///< TileJob
-  injecting_tiles,   ///< TileJob
-  row_tiles,         ///< TileJob, PlainRows
-  column_tiles,      ///< TileJob, PlainRows
-  word_tiles,        ///< TileJob, AnyRows
-  line_tiles,        ///< TileJob, AnyRows
-  any_tiles,         ///< TileJob, AnyRows
-  word_piece_tiles,  ///< TileJob, AnyRows
-  any_piece_tiles,   ///< TileJob, AnyRows
-  summit,            ///< SummitJob
-  absorb_words,      ///< AbsorbJob, AnyRows
-  absorb_any,        ///< AbsorbJob, AnyRows
-  extend_rows,       ///< RowsJob, AnyRows
-  rows_ahead,        ///< AheadJob, Segments
-  pieces_ahead,      ///< AheadJob, Segments
-  folded_leaves,     ///< FoldedJob, Segments
-  folded_chunks,     ///< FoldedChunksJob, Segments
-  long_rows,         ///< RowsJob, AnyRows
-  seal,              ///< SealJob
+  digest_tiles,            ///< TileJob
+  injecting_tiles,         ///< TileJob
+  row_tiles,               ///< TileJob, PlainRows
+  column_tiles,            ///< TileJob, PlainRows
+  word_tiles,              ///< TileJob, AnyRows
+  line_tiles,              ///< TileJob, AnyRows
+  any_tiles,               ///< TileJob, AnyRows
+  word_piece_tiles,        ///< TileJob, AnyRows
+  any_piece_tiles,         ///< TileJob, AnyRows
+  summit,                  ///< SummitJob
+  absorb_words,            ///< AbsorbJob, AnyRows
+  absorb_any,              ///< AbsorbJob, AnyRows
+  extend_rows,             ///< RowsJob, AnyRows
+  rows_ahead,              ///< AheadJob, Segments
+  pieces_ahead,            ///< AheadJob, Segments
+  folded_leaves,           ///< FoldedJob, Segments
+  climbing_folded_leaves,  ///< FoldedJob, Segments
+  folded_chunks,           ///< FoldedChunksJob, Segments
+  long_rows,               ///< RowsJob, AnyRows
+  seal,                    ///< SealJob
 };
 inline constexpr unsigned kernel_count = static_cast<unsigned>(Kernel::seal) + 1;
 

@@ -50,8 +50,11 @@ KernelTable fill_kernel_table(const KernelTable* on_fast_doubles) {
   if constexpr (!has_few_readers<R>) add(Kernel::line_tiles, build_tiles<R, AnyLeaves<LineReading>>);
   add(Kernel::any_tiles, build_tiles<R, AnyLeaves<AnyReading>>);
   add(Kernel::rows_ahead, hash_rows_ahead<R, false>);
-  if constexpr (takes_folded_leaves<H>()) add(Kernel::folded_leaves, hash_folded_leaves<R>);
-  if constexpr (takes_folded_leaves<H>() && ChunkedLeaf<H>) add(Kernel::folded_chunks, hash_folded_chunks<R>);
+  if constexpr (takes_folded_leaves<H>()) {
+    add(Kernel::folded_leaves, hash_folded_leaves<R, false>);
+    add(Kernel::climbing_folded_leaves, hash_folded_leaves<R, true>);
+    if constexpr (ChunkedLeaf<H>) add(Kernel::folded_chunks, hash_folded_chunks<R>);
+  }
   add(Kernel::summit, build_summit<R>);
   // Leaves in pieces have kernels of their own, so that other leaves do not pay for their registers.
   if constexpr (Needed.pieces) {

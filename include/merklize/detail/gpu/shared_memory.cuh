@@ -14,6 +14,29 @@ __device__ __forceinline__ T& in_shared(u32 address) {
   return *static_cast<T*>(__cvta_shared_to_generic(address));
 }
 
+/// The assembler keeps these reads in the order in which they are written.
+template <unsigned Words>
+__device__ __forceinline__ Array<u32, Words> read_in_order(u32 address) {
+  Array<u32, Words> words;
+  if constexpr (Words == 1) {
+    asm volatile("ld.volatile.shared.u32 %0, [%1];" : "=r"(words[0]) : "r"(address) : "memory");
+  } else if constexpr (Words == 2) {
+    asm volatile("ld.volatile.shared.v2.u32 {%0, %1}, [%2];"
+                 : "=r"(words[0]), "=r"(words[1])
+                 : "r"(address)
+                 : "memory");
+  } else {
+    MERKLIZE_UNROLL
+    for (unsigned i = 0; i < Words; i += 4) {
+      asm volatile("ld.volatile.shared.v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(words[i]), "=r"(words[i + 1]), "=r"(words[i + 2]), "=r"(words[i + 3])
+                   : "r"(address + 4 * i)
+                   : "memory");
+    }
+  }
+  return words;
+}
+
 /// `Cached` is for a sector that other copies want too.
 template <unsigned Bytes, bool Cached>
 __device__ __forceinline__ void start_copy(u32 to, u64 from) {
