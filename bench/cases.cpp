@@ -139,6 +139,13 @@ Case folded(Hash hash, unsigned log_rows, u64 row_bytes, u32 rows_per_leaf) {
                    {columns_of(two_to(log_rows), row_bytes).rows_per_leaf(rows_per_leaf)});
 }
 
+Case folded_chips(Hash hash) {
+  std::vector<Matrix> chips;
+  for (const auto& [log_rows, words] : {std::pair{22U, 27U}, {20, 70}, {19, 41}, {17, 190}, {14, 110}, {9, 230}})
+    chips.push_back(columns_of(two_to(log_rows), u64{4} * words).rows_per_leaf(4));
+  return make_case(Scheme::plonky3(hash), "plonky3/chips/4-a-leaf", chips);
+}
+
 void add_provers_shapes(Cases& cases, Hash hash) {
   std::ranges::move(layouts(hash, 22), std::back_inserter(cases));
   cases.insert(cases.end(),
@@ -256,6 +263,7 @@ std::vector<Case> gpu_cases() {
                  {columns_of(two_to(21), 384, 8).encoded_as(Encoding::goldilocks_montgomery).rows_per_leaf(16)}),
        dropping(folded(Hash::blake3, 25, 40, 16), 8),
        folded(Hash::blake3, 22, 352, 4),
+       folded_chips(Hash::blake3),
        make_case(Scheme::rfc6962(), "rfc6962/2^22x256", {rows_of(two_to(22), 256)})});
   for (const Hash hash : byte_hashes()) {
     if (hash != Hash::blake3 && hash != Hash::keccak256 && hash != Hash::blake2s_7r) cases.push_back(digests(hash, 24));

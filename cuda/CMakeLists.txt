@@ -1,7 +1,7 @@
 # The schedule needs no CUDA, so it is built and tested everywhere.
 add_library(merklize_schedule OBJECT
   schedule/ahead.cpp schedule/ahead_rows.cpp schedule/folded.cpp schedule/passes.cpp schedule/rows.cpp
-  schedule/scheduler.cpp schedule/turns.cpp)
+  schedule/scheduler.cpp schedule/side_by_side.cpp schedule/turns.cpp)
 merklize_configure(merklize_schedule)
 set_target_properties(merklize_schedule PROPERTIES POSITION_INDEPENDENT_CODE ON EXCLUDE_FROM_ALL ON)
 target_include_directories(merklize_schedule PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${PROJECT_SOURCE_DIR}/include)

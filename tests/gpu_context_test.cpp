@@ -1,6 +1,7 @@
 // The GPU builder among other threads, streams and contexts.
 #include <cuda.h>
 
+#include <bit>
 #include <cstring>
 #include <future>
 #include <thread>
@@ -233,6 +234,28 @@ TEST_F(ContextGpu, KernelsAwaitACallersKernelThatAdmitsThemEarly) {
     }
     EXPECT_TRUE(std::ranges::equal(gpu::download(nodes, stream.get()), expected.nodes())) << round;
   }
+}
+
+/// The last of the overlapping kernels is the quickest, so the tiles would miss the others if it did not wait for them.
+TEST_F(ContextGpu, OverlappingKernelsKeepTheirPlaceInAStreamAndInAGraph) {
+  const u64 leaves = std::bit_ceil(u64{256} * gpu::cards().at(0).multiprocessors);
+  const Bytes host = random_.bytes(leaves * 256);
+  const Buffer late = backend().put(host);
+  const Buffer device = backend().poisoned(host.size());
+  const cpu::Tree expected(Scheme::plonky3(), folded_layers(host.data(), leaves));
+  const Buffer nodes = backend().poisoned(expected.plan().node_bytes());
+  const OwnStream stream;
+  const auto enqueue = [&] {
+    for (const Buffer& stale : {device, nodes}) ok(cudaMemsetAsync(stale.data(), 0, stale.size(), stream.get()));
+    copy_late(stream.get(), device.data(), late.data(), late.size());
+    gpu::build_async(expected.plan(), folded_layers(device.data(), leaves), nodes, {}, stream.get());
+  };
+  gpu::load_kernels(Hash::blake3);
+  ok(cudaDeviceSynchronize());
+  enqueue();
+  EXPECT_TRUE(std::ranges::equal(gpu::download(nodes, stream.get()), expected.nodes()));
+  run_graph(capture(stream.get(), enqueue), stream.get());
+  EXPECT_TRUE(std::ranges::equal(gpu::download(nodes, stream.get()), expected.nodes()));
 }
 
 }  // namespace

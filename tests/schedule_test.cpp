@@ -1,4 +1,6 @@
 // The GPU's schedule, followed on the host for cards of every size, against the CPU builder.
+#include <bit>
+
 #include "merklize/cpu.hpp"
 #include "schedule/scheduler.hpp"
 #include "support/emulator.hpp"
@@ -21,7 +23,7 @@ class Schedule : public BackendTest {
     Emulator emulator(sample.scheme.hash, shared_bytes);
     const detail::KernelTraits traits{random_.pick({1U, 4U, 8U}), random_.one_in(4), random_.one_in(4),
                                       random_.one_in(4), !random_.one_in(4)};
-    gpu::Scheduler scheduler(emulator, {multiprocessors, traits, shared_bytes, random_.pick({0.0, 1e6})});
+    gpu::Scheduler scheduler(emulator, {multiprocessors, traits, shared_bytes, random_.pick({0.0, 1e6}), !random_.one_in(4)});
     const Buffer nodes = backend().poisoned(plan.node_bytes());
     const bool has_scratch = blueprint.requires_scratch() || !random_.one_in(4);
     scheduler.build(blueprint, feed, nodes.data(),
@@ -67,6 +69,24 @@ TEST_F(Schedule, EverySchemeAroundEachChangeOfLaunch) {
     if (scheme.hash.id != default_hash(scheme.format)) continue;
     for (const u64 leaves : {0, 1, 2, 3, 128, 129, 511, 513, 1024, 1025, 8191, 16'384}) {
       if (allows(scheme, leaves) && !HasFailure()) expect_like_plan(simple_sample(random_, scheme, leaves), 1);
+    }
+  }
+}
+
+TEST_F(Schedule, TheFoldedLeavesOfSeveralLayersOverlapWhereTheCardAllows) {
+  for (const unsigned multiprocessors : {2, 3, 16}) {
+    const u64 leaves = std::bit_ceil(256 * multiprocessors);
+    const Bytes cells = random_.bytes(leaves * 256);
+    const std::vector<Matrix> matrices = folded_layers(cells.data(), leaves);
+    const cpu::Tree expected(Scheme::plonky3(), matrices);
+    const detail::Blueprint& blueprint = blueprint_of(expected.plan());
+    for (const bool kernels_overlap : {false, true}) {
+      Bytes nodes(expected.plan().node_bytes());
+      Emulator emulator(Hash::blake3, 227 << 10);
+      const gpu::Target target{multiprocessors, {4, false, false, false, true}, 227 << 10, 0, kernels_overlap};
+      gpu::Scheduler(emulator, target).build(blueprint, Feed(blueprint, matrices), nodes.data(), nullptr);
+      EXPECT_TRUE(std::ranges::equal(nodes, expected.nodes())) << multiprocessors;
+      EXPECT_EQ(emulator.overlapped_launches, kernels_overlap ? 4 : 0) << multiprocessors;
     }
   }
 }

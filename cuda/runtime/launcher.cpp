@@ -45,7 +45,9 @@ Launcher::Launcher(const HashFunction& function, cudaStream_t stream)
       stream_(stream),
       target_{static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount, device_)), table_.traits,
               static_cast<u32>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device_)),
-              memory_bytes_a_cycle(device_)} {
+              memory_bytes_a_cycle(device_),
+              // A hash's kernels are compiled together, and nearly every tree needs this one.
+              awaits_earlier_kernels(table_.kernels[static_cast<unsigned>(detail::Kernel::summit)], device_)} {
   table_.make_argument(function, hash_);
 }
 
@@ -66,7 +68,7 @@ void Launcher::launch(const void* kernel, const Grid& grid, std::array<const voi
   std::array<cudaLaunchAttribute, 2> attributes{};
   unsigned used = 0;
   // Programmatic dependent launch hides the gap after the kernel before, whether that is ours or the caller's.
-  if (awaits_earlier_kernels(kernel, device_)) {
+  if (!grid.follows_all && awaits_earlier_kernels(kernel, device_)) {
     attributes[used].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[used++].val.programmaticStreamSerializationAllowed = 1;
   }

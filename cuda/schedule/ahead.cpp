@@ -150,7 +150,7 @@ std::vector<Candidate> find_candidates(const Layers& layers, const Feed& feed, u
 
 }  // namespace
 
-std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, u64 offered, const Target& target) {
+std::optional<RowsLaunch> plan_ahead(const Layers& layers, const Feed& feed, u64 offered, const Target& target) {
   const Blueprint& blueprint = layers.blueprint;
   const HashInfo& hash = blueprint.hash.info();
   std::vector<Candidate> chosen = find_candidates(layers, feed, offered, target);
@@ -162,20 +162,21 @@ std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, u6
   // The longest rows go first, so that the launch does not end by waiting for them.
   std::ranges::sort(chosen, std::greater(), [](const Candidate& layer) { return layer.rows.bytes; });
 
-  AheadLaunch launch{{blueprint.trees, 0, feed.leaf_rule(), {}}, {0, blueprint.trees, detail::tile_threads}, 0};
+  detail::AheadJob job{blueprint.trees, 0, {}, feed.leaf_rule(), {}};
+  Grid grid{0, blueprint.trees, detail::tile_threads};
+  u64 taken = 0;
   for (unsigned i = 0; i < chosen.size(); ++i) {
     const LayerMemory output = layers.output(chosen[i].number);
-    AheadLayer& rows = launch.job.layers[i] = chosen[i].rows;
+    AheadLayer& rows = job.layers[i] = chosen[i].rows;
     rows.output = output.start;
     rows.tree_stride = static_cast<u64>(output.tree_stride);
-    rows.end_task = launch.job.tasks += chosen[i].tasks(blueprint.trees, target);
-    launch.layers |= u64{1} << chosen[i].number;
-    launch.grid.shared_bytes = std::max(launch.grid.shared_bytes, chosen[i].shared_bytes(hash));
+    rows.end_task = job.tasks += chosen[i].tasks(blueprint.trees, target);
+    taken |= u64{1} << chosen[i].number;
+    grid.shared_bytes = std::max(grid.shared_bytes, chosen[i].shared_bytes(hash));
   }
   const auto all_bytes = [](const Candidate& layer) { return u64{layer.rows.bands} * layer.rows.bytes; };
   const Candidate& largest = *std::ranges::max_element(chosen, {}, all_bytes);
-  Grid& grid = launch.grid;
-  grid.blocks = launch.job.tasks;
+  grid.blocks = job.tasks;
   grid.resident = largest.resident();
   if (grid.resident > 0) {
     grid.blocks = std::min(grid.blocks, ceil_div(u64{grid.resident} * target.multiprocessors, grid.trees));
@@ -183,7 +184,7 @@ std::optional<AheadLaunch> plan_ahead(const Layers& layers, const Feed& feed, u6
     grid.resident = std::clamp(tuning.shared_bytes_beside_cache / grid.shared_bytes, tuning.least_blocks_beside_cache,
                                detail::most_resident_row_blocks);
   }
-  return launch;
+  return RowsLaunch{job, grid, taken};
 }
 
 }  // namespace merklize::gpu

@@ -45,7 +45,7 @@ bool suits_cache(const Feed& feed, unsigned layer, u32 bytes, const Target& targ
   const u32 longest = widest.leaf_bytes();
   if (widest.log_runs == 1) {
     const bool can_read_twice = target.memory_bytes_a_cycle >= tuning.spare_bandwidth * target.multiprocessors;
-    return can_read_twice || feed.segments(layer).size() < feed.segments().size() ||
+    return can_read_twice || (tuning.mixed_pairs == 0 && feed.segments(layer).size() < feed.segments().size()) ||
            longest < tuning.least_folded_pair_bytes || bytes > tuning.most_folded_pair_bytes;
   }
   const u64 lines = widest.leaf_stride / cache_line_bytes;
@@ -101,11 +101,11 @@ bool can_climb(const Layers& layers, const Target& target) {
          share_of(blueprint, top, target) >= tuning.least_folded_threads;
 }
 
-std::optional<FoldedLaunch> plan_whole(const Layers& layers, const Feed& feed, unsigned layer, u32 bytes,
+std::optional<RowsLaunch> plan_whole(const Layers& layers, const Feed& feed, unsigned layer, u32 bytes,
                                        const Target& target) {
   if (!can_be_whole(feed, layer) || bytes > detail::max_whole_folded_bytes) return std::nullopt;
   const unsigned climbs = climbs_of(layers, layer);
-  detail::FoldedJob job{describe(layers, feed, layer, bytes, warp_threads), climbs, {}};
+  detail::FoldedJob job{describe(layers, feed, layer, bytes, warp_threads), climbs, {}, {}};
   const u32 shared_bytes = job.layer.band_bytes() + job.layer.table_bytes();
   const u32 resident = target.shared_bytes / shared_bytes;
   if (resident < tuning.least_folded_warps) return std::nullopt;
@@ -113,7 +113,7 @@ std::optional<FoldedLaunch> plan_whole(const Layers& layers, const Feed& feed, u
     job.places[i] = job.layer.place(feed.segments().data(), i * job.layer.unit, bytes);
   const u64 cost = feed.cost_of_row(layer, layers.blueprint.hash.info()) << climbs;
   const u64 blocks = ceil_div(job.layer.leaves, (warp_threads << climbs) * ceil_div(tuning.folded_task_cost, cost));
-  return FoldedLaunch{job, {blocks, job.layer.trees, warp_threads, shared_bytes, resident}};
+  return RowsLaunch{job, {blocks, job.layer.trees, warp_threads, shared_bytes, resident}, u64{1} << layer};
 }
 
 /// The band that hashes fastest. A longer one fills its warp's steps better, and leaves room for fewer buffers.
@@ -140,34 +140,40 @@ std::optional<FoldedChunksJob> choose_band(const Layers& layers, const Feed& fee
   return best;
 }
 
-std::optional<FoldedLaunch> plan_chunks(const Layers& layers, const Feed& feed, unsigned layer, u32 bytes,
+std::optional<RowsLaunch> plan_chunks(const Layers& layers, const Feed& feed, unsigned layer, u32 bytes,
                                         const Target& target) {
   if (layers.blueprint.hash.info().chunk_bytes == 0 || !layers.can_hash_ahead(layer) ||
       bytes < (can_be_whole(feed, layer) ? tuning.least_chunked_folded_bytes : tuning.least_bytes_only_chunked))
     return std::nullopt;
   const std::optional<FoldedChunksJob> job = choose_band(layers, feed, layer, bytes, target);
   if (!job) return std::nullopt;
-  const u32 trees = job->layer.trees;
-  // Blocks run in waves, and each loses about a band for each warp as it begins and ends.
-  const auto blocks_in = [&](u32 waves) { return std::clamp(waves * target.multiprocessors / trees, 1U, job->bands); };
-  const auto time_with = [&](u32 waves) {
-    const u32 blocks = blocks_in(waves);
-    return ceil_div(u64{blocks} * trees, target.multiprocessors) * (ceil_div(job->bands, blocks) + job->warps());
-  };
-  const u32 blocks = blocks_in(std::ranges::min(std::views::iota(1U, 9U), {}, time_with));
-  return FoldedLaunch{*job, {blocks, trees, job->warps() * warp_threads, target.shared_bytes}};
+  const u32 blocks = count_blocks(*job, target.multiprocessors);
+  return RowsLaunch{*job, {blocks, job->layer.trees, job->warps() * warp_threads, target.shared_bytes}, u64{1} << layer};
 }
 
 }  // namespace
 
-std::optional<FoldedLaunch> plan_folded(const Layers& layers, const Feed& feed, unsigned layer, const Target& target) {
+u32 count_blocks(const FoldedChunksJob& job, u32 multiprocessors) {
+  const u32 trees = job.layer.trees;
+  // Blocks run in waves, and each loses about a band for each warp as it begins and ends.
+  const auto blocks_in = [&](u32 waves) { return std::clamp(waves * multiprocessors / trees, 1U, job.bands); };
+  const auto time_with = [&](u32 waves) {
+    const u32 blocks = blocks_in(waves);
+    return ceil_div(u64{blocks} * trees, multiprocessors) * (ceil_div(job.bands, blocks) + job.warps());
+  };
+  return blocks_in(std::ranges::min(std::views::iota(1U, 9U), {}, time_with));
+}
+
+std::optional<RowsLaunch> plan_folded(const Layers& layers, const Feed& feed, unsigned layer, bool has_company,
+                                      const Target& target) {
   const HashInfo& hash = layers.blueprint.hash.info();
   const bool has_output = layers.can_hash_ahead(layer) || (layer == 0 && can_climb(layers, target));
   const u32 bytes = has_output && target.kernels.takes_folded_leaves ? folded_bytes(feed, layer) : 0;
   if (bytes == 0 || suits_cache(feed, layer, bytes, target)) return std::nullopt;
   const u32 threads = hash.chunk_bytes > 0 ? ceil_div(bytes, hash.chunk_bytes) : 1;
-  if (share_of(layers.blueprint, layer, target) * threads < tuning.least_folded_threads) return std::nullopt;
-  const std::optional<FoldedLaunch> by_chunks = plan_chunks(layers, feed, layer, bytes, target);
+  const u64 least_threads = has_company ? tuning.least_folded_threads_in_company : tuning.least_folded_threads;
+  if (share_of(layers.blueprint, layer, target) * threads < least_threads) return std::nullopt;
+  const std::optional<RowsLaunch> by_chunks = plan_chunks(layers, feed, layer, bytes, target);
   return by_chunks ? by_chunks : plan_whole(layers, feed, layer, bytes, target);
 }
 

@@ -16,6 +16,8 @@ struct Grid {
   u32 shared_bytes = 0;
   /// Above zero, a multiprocessor needs shared memory for only so many blocks, and the rest can be cache.
   u32 resident = 0;
+  /// It begins only when all earlier work has ended, which the kernels that overlap it can then rely on.
+  bool follows_all = false;
 };
 
 /// What a schedule depends on, besides its plan.
@@ -26,6 +28,8 @@ struct Target {
   u32 shared_bytes = max_shared_bytes;
   /// The most that memory gives all multiprocessors in one of their cycles.
   double memory_bytes_a_cycle = 0;
+  /// A kernel can begin before the one before it ends.
+  bool kernels_overlap = false;
 };
 
 class Launches {

@@ -4,9 +4,8 @@
 #include <bit>
 
 #include "plan/blueprint.hpp"
-#include "schedule/ahead.hpp"
-#include "schedule/folded.hpp"
 #include "schedule/rows.hpp"
+#include "schedule/side_by_side.hpp"
 
 namespace merklize::gpu {
 namespace {
@@ -46,26 +45,14 @@ void Scheduler::build(const Blueprint& blueprint, const Feed& feed, u8* nodes, u
 }
 
 u64 Scheduler::hash_ahead(const Layers& layers, const Feed& feed) {
-  const auto launch = [&](Kernel kernel, const Grid& grid, const auto& job) {
+  u64 hashed = 0;
+  for (const RowsLaunch& launch : plan_side_by_side(layers, feed, target_)) {
     detail::Segments segments;
     std::ranges::copy(feed.segments(), &segments[0]);
-    launches_.launch(kernel, grid, &job, &segments);
-  };
-  u64 folded = 0;
-  u64 others = 0;
-  for (unsigned layer = 0; layer < layers.blueprint.steps.size(); ++layer) {
-    if (feed.message(layer).segments == 0) continue;
-    if (const std::optional<FoldedLaunch> alone = plan_folded(layers, feed, layer, target_)) {
-      std::visit([&](const auto& job) { launch(job.kernel(), alone->grid, job); }, alone->job);
-      folded |= u64{1} << layer;
-    } else if (layers.can_hash_ahead(layer)) {
-      others |= u64{1} << layer;
-    }
+    std::visit([&](const auto& job) { launches_.launch(job.kernel(), launch.grid, &job, &segments); }, launch.job);
+    hashed |= launch.layers;
   }
-  const std::optional<AheadLaunch> ahead = others == 0 ? std::nullopt : plan_ahead(layers, feed, others, target_);
-  if (!ahead) return folded;
-  launch(feed.leaf_rule().has_pieces() ? Kernel::pieces_ahead : Kernel::rows_ahead, ahead->grid, ahead->job);
-  return folded | ahead->layers;
+  return hashed;
 }
 
 Scheduler::Start Scheduler::take_leaves(const Layers& layers, const Feed& feed, bool are_hashed) {

@@ -74,6 +74,15 @@ void expect_resumed(const detail::Resumed& resumed, ByteView message, u64 tree, 
   EXPECT_EQ(to_digest({resumed.states.of_leaf(tree, leaf), sizeof(Digest)}), state_after(message.first(resumed.done)));
 }
 
+detail::Overlap overlap_of(Kernel kernel, const void* job) {
+  if (kernel == Kernel::rows_ahead || kernel == Kernel::pieces_ahead)
+    return static_cast<const detail::AheadJob*>(job)->overlap;
+  if (kernel == Kernel::folded_leaves || kernel == Kernel::climbing_folded_leaves)
+    return static_cast<const detail::FoldedJob*>(job)->overlap;
+  return kernel == Kernel::folded_chunks ? static_cast<const detail::FoldedChunksJob*>(job)->overlap
+                                         : detail::Overlap{};
+}
+
 /// A thread's place in its tile's layer, and in the tree's.
 std::pair<u32, u64> spot_of(detail::Walk walk, const detail::TileJob& job, const Turn& turn, u64 block, u64 origin,
                             u32 thread) {
@@ -231,11 +240,20 @@ void Emulator::run_absorb(const Launch& launch, const detail::AbsorbJob& job, u6
   }
 }
 
+/// Only kernels for rows ahead may overlap, and only once all other work has ended.
+void Emulator::follow(const gpu::Grid& grid, const detail::Overlap& overlap) {
+  EXPECT_EQ(overlap.with_earlier, admits_next_);
+  EXPECT_EQ(grid.follows_all, overlap.with_later && !overlap.with_earlier);
+  overlapped_launches += overlap.with_earlier ? 1 : 0;
+  admits_next_ = overlap.with_later;
+}
+
 void Emulator::launch(Kernel kernel, const gpu::Grid& grid, const void* job, const void* rows) {
   kernels_seen.insert(kernel);
   EXPECT_TRUE(grid.blocks > 0 && grid.trees > 0);
   EXPECT_TRUE(kernel == Kernel::folded_chunks ? grid.shared_bytes == shared_bytes_
                                               : grid.shared_bytes <= gpu::max_shared_bytes);
+  follow(grid, overlap_of(kernel, job));
   Launch launch{kernel, grid, rows};
   if (kernel == Kernel::seal) {
     const auto& seal = *static_cast<const detail::SealJob*>(job);

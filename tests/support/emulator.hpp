@@ -21,11 +21,14 @@ class Emulator final : public gpu::Launches {
   void clear(u8* first, u64 bytes, u64 count, u64 stride) override;
 
   std::set<detail::Kernel> kernels_seen;
+  /// Those that ran beside the launch before them.
+  unsigned overlapped_launches = 0;
 
  private:
   struct Launch;
   class Tile;
 
+  void follow(const gpu::Grid& grid, const detail::Overlap& overlap);
   /// The whole message of a node, as that kernel would read it.
   [[nodiscard]] Bytes message(const Launch& launch, u32 step, u64 tree, u64 index) const;
   [[nodiscard]] Digest leaf(const Launch& launch, u32 step, u64 tree, u64 index) const;
@@ -37,9 +40,10 @@ class Emulator final : public gpu::Launches {
                   u64 tree) const;
   void run_absorb(const Launch& launch, const detail::AbsorbJob& job, u64 tree) const;
 
-  const HashFunction& function_;
+  HashFunction function_;
   u64 size_;
   u32 shared_bytes_;
+  bool admits_next_ = false;
 };
 
 }  // namespace merklize::test

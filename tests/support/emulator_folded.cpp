@@ -69,7 +69,7 @@ class StepRunner {
     const detail::FoldedLayer& layer = job_.layer;
     for (u32 band = 0; band <= job_.bands; ++band) {
       const bool has_band = band < job_.bands;
-      if (has_band) std::ranges::copy(fetch_band(layer, segments_, tree, layer.first_leaf(band)), buffer_.begin());
+      if (has_band) fetch(tree, band);
       const u32 first = has_band ? 0 : job_.steps;
       for (u32 step = first; step < job_.steps + (has_band ? 0 : job_.outline.joins()); ++step) take(step, band % 2);
       for (u32 leaf = 0; band > 0 && leaf < layer.band_leaves; ++leaf) {
@@ -87,8 +87,18 @@ class StepRunner {
     std::memcpy(&value, &buffer_.at(at + sizeof value - 1) + 1 - sizeof value, sizeof value);
     return value;
   }
-  void put(u32 at, const detail::Chain& chain) {
-    std::memcpy(&buffer_.at(at + sizeof chain - 1) + 1 - sizeof chain, &chain, sizeof chain);
+  template <class T>
+  void put(u32 at, const T& value) {
+    std::memcpy(&buffer_.at(at + sizeof value - 1) + 1 - sizeof value, &value, sizeof value);
+  }
+
+  void fetch(u64 tree, u32 band) {
+    const detail::FoldedLayer& layer = job_.layer;
+    std::ranges::copy(fetch_band(layer, segments_, tree, layer.first_leaf(band)), buffer_.begin());
+    for (u32 at = 0; at < layer.column_offset(layer.columns()); at += 16) {
+      auto words = get<Array<u32, 4>>(at);
+      if (detail::encode(layer.encoding, words, 0, sizeof words)) put(at, words);
+    }
   }
 
   /// No thread sees what another stores in the same step.
@@ -104,7 +114,6 @@ class StepRunner {
         ASSERT_EQ(start % unit, 0);
         words[at / 4] = get<u32>(start + at % unit);
       }
-      if (!step.joins) detail::encode(job_.layer.encoding, words, 0, sizeof words);
       detail::Chain& chain = chains_[thread];
       if (step.from != 0) chain = get<detail::Chain>(frame + step.from);
       chain = typename H::template Output<u32>{{chain, step.chunk, 0, step.flags}, words, step.bytes}.chain();

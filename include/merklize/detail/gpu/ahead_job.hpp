@@ -70,8 +70,11 @@ inline constexpr unsigned most_resident_row_blocks = 8;
 struct AheadJob {
   u64 trees;
   u32 tasks;
+  Overlap overlap;
   LeafRule rule;
   Array<AheadLayer, max_layers_ahead> layers;
+
+  [[nodiscard]] Kernel kernel() const { return rule.has_pieces() ? Kernel::pieces_ahead : Kernel::rows_ahead; }
 };
 
 /// A warp's stage holds a block of each of its rows, unit by unit. The gap keeps units in different banks.

@@ -22,6 +22,25 @@ __device__ __forceinline__ void admit_next_kernel() {
 #endif
 }
 
+/// Takes the place of `await_earlier_kernels` in a kernel that may overlap others, and lasts until the thread's end.
+class OverlapScope {
+ public:
+  __device__ __forceinline__ explicit OverlapScope(const Overlap& overlap) : overlap_(overlap) {
+    if (!overlap.with_earlier) await_earlier_kernels();
+    if (overlap.with_later) admit_next_kernel();
+  }
+  OverlapScope(const OverlapScope&) = delete;
+  OverlapScope& operator=(const OverlapScope&) = delete;
+
+  /// What comes next waits only for this kernel, so one block stays until the earlier ones have ended.
+  __device__ __forceinline__ ~OverlapScope() {
+    if (overlap_.with_earlier && (blockIdx.x | blockIdx.y | blockIdx.z) == 0) await_earlier_kernels();
+  }
+
+ private:
+  const Overlap& overlap_;
+};
+
 /// It may be past the last tree.
 __device__ __forceinline__ u32 tree_of_block() { return blockIdx.y + blockIdx.z * gridDim.y; }
 

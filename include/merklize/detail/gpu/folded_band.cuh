@@ -29,7 +29,7 @@ class BandCopier {
       in_shared<uint4>(band + at) = {};
   }
 
-  /// The whole warp calls it, and `await_warps_copies` before it reads the band.
+  /// The whole warp calls it, and can then read the band.
   __device__ __forceinline__ void fetch(u32 band, u32 first_leaf) const {
     __syncwarp();
     if (is_aligned_) {
@@ -37,6 +37,7 @@ class BandCopier {
     } else {
       copy<4>(band, first_leaf);
     }
+    await_warps_copies();
   }
 
  private:
@@ -100,5 +101,39 @@ class BandCopier {
   bool is_aligned_ = false;
   u32 lane_ = threadIdx.x % warp_threads;
 };
+
+/// The thread takes `count` units of 16 bytes, one of each slab's length from `first`.
+template <unsigned Most>
+__device__ __forceinline__ void encode_units(Encoding encoding, u32 first, u32 count = Most) {
+  Array<Array<u32, 4>, Most> units{};
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Most; ++i) {
+    if (i < count) units[i] = read_in_order<4>(first + i * max_slab_bytes);
+  }
+  Array<u32, 4 * Most> words;
+  memcpy(&words, &units, sizeof words);
+  if (!encode(encoding, words, 0, sizeof words)) return;
+  memcpy(&units, &words, sizeof words);
+  MERKLIZE_UNROLL
+  for (unsigned i = 0; i < Most; ++i) {
+    if (i < count) store_words(&in_shared<u8>(first + i * max_slab_bytes), units[i]);
+  }
+}
+
+/// The whole warp encodes a band where it lies, gaps and all. With so many words at once, it seldom waits for a branch.
+__device__ __forceinline__ void encode_band(const FoldedLayer& layer, u32 band) {
+  if (layer.encoding == Encoding::raw) return;
+  constexpr unsigned many = 16, few = 4;
+  const u32 mine = threadIdx.x % warp_threads * 16;
+  const u32 bytes = layer.column_offset(layer.columns());
+  u32 at = 0;
+  MERKLIZE_KEEP_LOOP
+  for (; at + many * max_slab_bytes <= bytes; at += many * max_slab_bytes)
+    encode_units<many>(layer.encoding, band + at + mine);
+  MERKLIZE_KEEP_LOOP
+  for (; at + mine < bytes; at += few * max_slab_bytes)
+    encode_units<few>(layer.encoding, band + at + mine, ceil_div(bytes - at - mine, max_slab_bytes));
+  __syncwarp();
+}
 
 }  // namespace merklize::detail

@@ -48,7 +48,7 @@ class FoldedChunks {
     return layer_.first_leaf(turn * gridDim.x + blockIdx.x);
   }
 
-  /// Waits for the turn's buffer, and then for its band.
+  /// Waits for the turn's buffer and then for its band, which it encodes.
   __device__ __forceinline__ void fetch(u32 band, u32 turn, u32 turns) const {
     if (turn < job_.buffers) {
       prepare(band);
@@ -57,8 +57,8 @@ class FoldedChunks {
       meet(buffer_barrier(turn));
     }
     copier_.fetch(band, first_leaf(turn));
-    await_warps_copies();
     if (turn + 1 < smaller(smaller(job_.buffers, sharing_warps), turns)) meet(first_copy_barrier(turn + 1));
+    encode_band(layer_, band);
   }
 
   /// Where a turn gets its buffer from the warp that had it before.
@@ -95,18 +95,13 @@ class FoldedChunks {
     return load_words<Chain>(&in_shared<u8>(buffer.frame_before + job_.chain(leaf, 0)));
   }
 
-  /// Raw words have a loop of their own, with no branch to keep the loads from mixing with the hash.
+  /// Each unit has its own loop, with no branch to keep the loads from mixing with the hash.
   template <unsigned UnitWords>
   __device__ __forceinline__ void take_steps_by(const FoldedBuffer& buffer, bool has_band) const {
     const u32 first = (has_band ? 0 : job_.steps * warp_threads) + lane_;
     FoldedSteps<typename H::Type::Ordinary, UnitWords> steps(
         buffer, shared_address(job_.first_step()) + first * u32{sizeof(FoldedStep)});
-    const u32 count = has_band ? job_.steps : job_.outline.joins();
-    if (layer_.encoding == Encoding::raw) {
-      steps.take(count, Encoding::raw);
-    } else {
-      steps.take(count, layer_.encoding);
-    }
+    steps.take(has_band ? job_.steps : job_.outline.joins());
   }
 
   const H& hash_;
@@ -134,7 +129,7 @@ __global__ void __launch_bounds__((warp_threads * max_folded_buffers), 1)
   for (u32 i = blockDim.x - 1 - threadIdx.x; i < job.all_steps(); i += blockDim.x)
     steps[i] = job.step(hash.ordinary(), i / warp_threads, i % warp_threads);
   if (threadIdx.x < 2 * sharing_warps) init(barriers_of(job) + threadIdx.x, 2 * warp_threads);
-  await_earlier_kernels();
+  const OverlapScope scope(job.overlap);
   const BandCopier<false> copier(job.layer, segments, tree, shared_address(job.table()));
   FoldedChunks<H>(hash, job, copier).hash(job.layer.output + tree * job.layer.tree_stride);
 }

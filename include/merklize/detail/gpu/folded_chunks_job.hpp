@@ -34,6 +34,7 @@ struct FoldedChunksJob {
 
   FoldedLayer layer;
   LeafOutline outline;
+  Overlap overlap = {};
   u32 buffers = 0;
   u32 bands = ceil_div(layer.leaves, layer.band_leaves);
   /// Of each thread, for a band. There are enough for any task.

@@ -80,6 +80,7 @@ struct FoldedJob {
   /// The output is so many layers above the leaves, which are dropped. A block then takes 2^climbs neighbouring bands
   /// in turn, and the leaves are a whole number of such runs.
   u32 climbs;
+  Overlap overlap;
   /// Of each unit of each block.
   alignas(8) Array<u32, max_whole_folded_bytes / 4> places;
 

@@ -94,7 +94,7 @@ template <class H, bool Climbs>
 __global__ void __launch_bounds__(warp_threads, least_resident_folded_blocks)
     hash_folded_leaves(const __grid_constant__ H hash, const __grid_constant__ FoldedJob job,
                        const __grid_constant__ Segments segments) {
-  await_earlier_kernels();
+  const OverlapScope scope(job.overlap);
   const u64 tree = tree_of_block();
   const FoldedLayer& layer = job.layer;
   if (tree >= layer.trees) return;
@@ -109,7 +109,6 @@ __global__ void __launch_bounds__(warp_threads, least_resident_folded_blocks)
   for (u32 number = blockIdx.x << climbs; number * warp_threads < layer.leaves;) {
     const u32 first = layer.first_leaf(number);
     copier.fetch(band, first);
-    await_warps_copies();
     FoldedReader read(job, leaf);
     auto digest = hash.leaf(read, layer.bytes);
     if constexpr (Climbs) climber.climb(hash, number, climbs, digest);

@@ -3,7 +3,6 @@
 
 #include "merklize/detail/gpu/folded_chunks_job.hpp"
 #include "merklize/detail/gpu/shared_memory.cuh"
-#include "merklize/detail/rows/load.hpp"
 
 namespace merklize::detail {
 
@@ -31,7 +30,7 @@ class FoldedSteps {
   }
 
   /// The whole warp calls it.
-  __device__ __forceinline__ void take(u32 count, Encoding encoding) {
+  __device__ __forceinline__ void take(u32 count) {
     Chain chain{};
     MERKLIZE_KEEP_LOOP
     for (; count > 0; --count) {
@@ -39,8 +38,7 @@ class FoldedSteps {
       const u32 to = to_;
       const bool saves = to_ != frame_;
       if (from_ != frame_) chain = read_in_order<Chain::size>(from_);
-      Block words = read_block_and_next_step();
-      if (!joins(details)) encode(encoding, words, 0, sizeof words);
+      const Block words = read_block_and_next_step();
       locate();
       using Output = typename Ordinary::template Output<u32>;
       chain = Output{{chain, byte(details, 1), 0, byte(details, 2)}, words, byte(details, 0)}.chain();

@@ -31,6 +31,12 @@ MERKLIZE_INLINE constexpr u32 shared_offset(u32 digest_bytes, u32 slot) {
   return slot / 2 * shared_pair_bytes(digest_bytes) + slot % 2 * digest_bytes;
 }
 
+/// Kernels that hash the rows of different layers need nothing from each other, so they can run side by side.
+struct Overlap {
+  bool with_earlier = false;
+  bool with_later = false;
+};
+
 /// One turn of a tile's threads, in which each makes a node of one layer. The host works the turns out, since every
 /// instruction that a kernel spends between hashes shows in its time.
 struct Turn {

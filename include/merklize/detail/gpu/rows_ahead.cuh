@@ -158,7 +158,7 @@ template <class H, bool InPieces>
 __global__ void __launch_bounds__(tile_threads, least_resident_row_blocks<H>)
     hash_rows_ahead(const __grid_constant__ H hash, const __grid_constant__ AheadJob job,
                     const __grid_constant__ Segments segments) {
-  await_earlier_kernels();
+  const OverlapScope scope(job.overlap);
   const u64 tree = tree_of_block();
   if (tree >= job.trees) return;
   u32 number = 0;

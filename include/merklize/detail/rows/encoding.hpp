@@ -14,7 +14,14 @@ MERKLIZE_INLINE constexpr u32 limb_bytes(Encoding encoding) {
 
 inline constexpr u32 mersenne31 = 0x7fffffff;
 
-MERKLIZE_INLINE u32 lower_by_mersenne31(u32 x) { return smaller(x, x - mersenne31); }
+MERKLIZE_INLINE u32 lower_by_mersenne31(u32 x) {
+#ifdef __CUDA_ARCH__
+  return __viaddmin_u32(x, -mersenne31, x);
+#else
+  return smaller(x, x - mersenne31);
+#endif
+}
+
 MERKLIZE_INLINE u32 reduce_mersenne31(u32 x) { return lower_by_mersenne31(lower_by_mersenne31(x)); }
 
 MERKLIZE_INLINE u64 encode_goldilocks(Encoding encoding, u64 x) {
@@ -40,8 +47,9 @@ MERKLIZE_INLINE u32 highest_of(const Array<u32, Size>& words) {
 }
 
 /// Encodes the limbs in bytes `first` up to `end` of `words`. Big-endian words have been loaded in their order.
+/// If it gives false, no word has changed.
 template <unsigned Size>
-MERKLIZE_INLINE void encode(Encoding encoding, Array<u32, Size>& words, u32 first, u32 end) {
+MERKLIZE_INLINE bool encode(Encoding encoding, Array<u32, Size>& words, u32 first, u32 end) {
   const auto is_wanted = [&](unsigned word) { return 4 * word - first < end - first; };
   const auto encode_limbs = [&](Encoding field) {
     MERKLIZE_UNROLL
@@ -52,11 +60,13 @@ MERKLIZE_INLINE void encode(Encoding encoding, Array<u32, Size>& words, u32 firs
       words[i + 1] = static_cast<u32>(limb >> 32);
     }
   };
-  if (encoding == Encoding::raw) return;
+  if (encoding == Encoding::raw) return false;
   if (encoding == Encoding::mersenne31) {
     // A prover's words seldom need a turn, and hardly any word needs two.
+    u32 highest = highest_of<1>(words);
+    if (highest < mersenne31) return false;
     MERKLIZE_KEEP_LOOP
-    for (u32 highest = highest_of<1>(words); highest >= mersenne31; highest -= mersenne31) {
+    for (; highest >= mersenne31; highest -= mersenne31) {
       MERKLIZE_UNROLL
       for (unsigned i = 0; i < Size; ++i) words[i] = is_wanted(i) ? lower_by_mersenne31(words[i]) : words[i];
     }
@@ -67,7 +77,10 @@ MERKLIZE_INLINE void encode(Encoding encoding, Array<u32, Size>& words, u32 firs
     encode_limbs(Encoding::goldilocks_montgomery);
   } else if (highest_of<2>(words) == ~0U) {  // or no limb is past the modulus
     encode_limbs(Encoding::goldilocks);
+  } else {
+    return false;
   }
+  return true;
 }
 
 }  // namespace merklize::detail
