@@ -23,7 +23,8 @@ class Schedule : public BackendTest {
     Emulator emulator(sample.scheme.hash, shared_bytes);
     const detail::KernelTraits traits{random_.pick({1U, 4U, 8U}), random_.one_in(4), random_.one_in(4),
                                       random_.one_in(4), !random_.one_in(4)};
-    gpu::Scheduler scheduler(emulator, {multiprocessors, traits, shared_bytes, random_.pick({0.0, 1e6}), !random_.one_in(4)});
+    gpu::Scheduler scheduler(emulator,
+                             {multiprocessors, traits, shared_bytes, random_.pick({0.0, 1e6}), !random_.one_in(4)});
     const Buffer nodes = backend().poisoned(plan.node_bytes());
     const bool has_scratch = blueprint.requires_scratch() || !random_.one_in(4);
     scheduler.build(blueprint, feed, nodes.data(),

@@ -17,11 +17,6 @@ constexpr unsigned log_reversed_stripes = 2;
 /// A layer with no more slots than this takes no longer for any that are empty.
 constexpr u64 few_slots = 4096;
 
-bool can_share_a_table(const Segment& a, const Segment& b) {
-  return a.is_bit_reversed == b.is_bit_reversed && a.log_stripes == b.log_stripes && a.encoding == b.encoding &&
-         b.lift == 0;
-}
-
 Copying copying_of(const AheadLayer& rows, const Segment& first) {
   if (rows.stride == 0) return Copying::along_rows;
   if (std::cmp_equal(rows.stride, rows.unit))
@@ -44,7 +39,7 @@ std::optional<AheadLayer> describe_rows(const Feed& feed, unsigned layer, u32 bl
   rows.encoding = first.encoding;
   rows.sharers = 1;
   for (const Segment& segment : feed.segments(layer)) {
-    if (!can_share_a_table(first, segment)) return std::nullopt;
+    if (!segment.shares_order_and_encoding(first) || segment.lift != 0) return std::nullopt;
     rows.unit = std::min<u32>(rows.unit, segment.unit);
     if (segment.leaf_stride != first.leaf_stride) rows.stride = 0;
   }

@@ -102,7 +102,7 @@ bool can_climb(const Layers& layers, const Target& target) {
 }
 
 std::optional<RowsLaunch> plan_whole(const Layers& layers, const Feed& feed, unsigned layer, u32 bytes,
-                                       const Target& target) {
+                                     const Target& target) {
   if (!can_be_whole(feed, layer) || bytes > detail::max_whole_folded_bytes) return std::nullopt;
   const unsigned climbs = climbs_of(layers, layer);
   detail::FoldedJob job{describe(layers, feed, layer, bytes, warp_threads), climbs, {}, {}};
@@ -141,14 +141,15 @@ std::optional<FoldedChunksJob> choose_band(const Layers& layers, const Feed& fee
 }
 
 std::optional<RowsLaunch> plan_chunks(const Layers& layers, const Feed& feed, unsigned layer, u32 bytes,
-                                        const Target& target) {
+                                      const Target& target) {
   if (layers.blueprint.hash.info().chunk_bytes == 0 || !layers.can_hash_ahead(layer) ||
       bytes < (can_be_whole(feed, layer) ? tuning.least_chunked_folded_bytes : tuning.least_bytes_only_chunked))
     return std::nullopt;
   const std::optional<FoldedChunksJob> job = choose_band(layers, feed, layer, bytes, target);
   if (!job) return std::nullopt;
   const u32 blocks = count_blocks(*job, target.multiprocessors);
-  return RowsLaunch{*job, {blocks, job->layer.trees, job->warps() * warp_threads, target.shared_bytes}, u64{1} << layer};
+  return RowsLaunch{
+      *job, {blocks, job->layer.trees, job->warps() * warp_threads, target.shared_bytes}, u64{1} << layer};
 }
 
 }  // namespace

@@ -12,13 +12,8 @@ using detail::Segment;
 
 /// A word reader multiplies a leaf's number by its stride in 32 bits, with their signs.
 bool suits_word_reader(const Segment& segment) {
-  return segment.unit > 0 && segment.missing_bytes == 0 && segment.run_bytes > 0 &&
-         std::in_range<int>(segment.leaf_stride) && std::in_range<int>(segment.leaves << segment.lift);
-}
-
-bool share_an_offset(const Segment& a, const Segment& b) {
-  return a.leaf_stride == b.leaf_stride && a.lift == b.lift && a.is_bit_reversed == b.is_bit_reversed &&
-         a.log_stripes == b.log_stripes && a.encoding == b.encoding;
+  return segment.is_words() && segment.run_bytes > 0 && std::in_range<int>(segment.leaf_stride) &&
+         std::in_range<int>(segment.leaves << segment.lift);
 }
 
 /// From the last segment back, so that each knows the rest of its group.
@@ -26,7 +21,7 @@ void form_groups(Span<Segment> message) {
   const Segment* next = nullptr;
   for (std::size_t i = message.size(); i-- > 0; next = &message[i]) {
     Segment& segment = message[i];
-    const bool joins = next != nullptr && share_an_offset(segment, *next);
+    const bool joins = next != nullptr && segment.shares_offsets(*next);
     segment.group_end = joins ? next->group_end : static_cast<u16>(segment.first_word + segment.table_words);
     segment.group_segments = joins ? next->group_segments + 1 : 1;
     segment.group_unit = joins ? std::min(next->group_unit, segment.unit) : segment.unit;

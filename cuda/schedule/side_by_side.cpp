@@ -18,7 +18,8 @@ std::vector<RowsLaunch> choose_launches(const Layers& layers, const Feed& feed, 
   u64 others = 0;
   for (unsigned layer = 0; layer < layers.blueprint.steps.size(); ++layer) {
     if (feed.message(layer).segments == 0) continue;
-    if (const std::optional<RowsLaunch> folded = plan_folded(layers, feed, layer, target.kernels_overlap && !launches.empty(), target)) {
+    if (const std::optional<RowsLaunch> folded =
+            plan_folded(layers, feed, layer, target.kernels_overlap && !launches.empty(), target)) {
       launches.push_back(*folded);
     } else if (layers.can_hash_ahead(layer)) {
       others |= u64{1} << layer;
@@ -51,8 +52,8 @@ void divide_card(std::vector<RowsLaunch>& launches, const detail::Blueprint& blu
       ahead = tuning.slowness_in_corner * cost_of(launch, blueprint, feed);
   }
   if (chunks == 0) return;
-  u64 room = multiprocessors - std::min(ceil_div(multiprocessors * ahead, chunks + ahead),
-                                        multiprocessors / tuning.least_corners);
+  u64 room = multiprocessors -
+             std::min(ceil_div(multiprocessors * ahead, chunks + ahead), multiprocessors / tuning.least_corners);
   // The smallest choose first, so that the largest takes up their rounding.
   for (auto launch = launches.rbegin(); launch != launches.rend(); ++launch) {
     const auto* job = std::get_if<FoldedChunksJob>(&launch->job);

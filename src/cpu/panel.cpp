@@ -24,8 +24,7 @@ constexpr u64 large_panel_bytes = u64{1536} << 10;
 constexpr u64 prefetched_bytes = 4096;
 
 bool have_same_rows(const Segment& a, const Segment& b) {
-  return a.leaves == b.leaves && a.leaf_stride == b.leaf_stride && a.tree_stride == b.tree_stride && a.lift == b.lift &&
-         a.is_bit_reversed == b.is_bit_reversed && a.log_stripes == b.log_stripes && a.encoding == b.encoding;
+  return a.shares_offsets(b) && a.leaves == b.leaves && a.tree_stride == b.tree_stride;
 }
 
 struct PlacedWord {
@@ -52,10 +51,8 @@ void find_stretches(Panels::Part& part, Span<PlacedWord> words, std::vector<u32>
 
 std::optional<Panels> Panels::of(const Feed& feed, unsigned layer, u32 skipped, u32 bytes) {
   const Span<const Segment> segments = feed.segments(layer);
-  const auto is_words = [](const Segment& segment) {
-    return segment.unit > 0 && segment.missing_bytes == 0 && segment.leaves > 0;
-  };
-  if (!std::ranges::all_of(segments, is_words) || feed.leaf_rule().kind == detail::LeafRule::Kind::prehashed)
+  const auto suits = [](const Segment& segment) { return segment.is_words() && segment.leaves > 0; };
+  if (!std::ranges::all_of(segments, suits) || feed.leaf_rule().kind == detail::LeafRule::Kind::prehashed)
     return std::nullopt;
   const u32 whole = feed.message_bytes(layer);
   Panels panels{std::min(bytes, whole - skipped), feed.message(layer).tag_bytes};

@@ -70,6 +70,15 @@ struct Segment {
   [[nodiscard]] MERKLIZE_INLINE bool is_plain_line() const { return form <= Form::loose_rows; }
   /// For rows that are not ragged, and but for a short last one.
   [[nodiscard]] MERKLIZE_INLINE u32 leaf_bytes() const { return run_bytes << log_runs; }
+  /// Every leaf is the same number of aligned words.
+  [[nodiscard]] bool is_words() const { return unit > 0 && missing_bytes == 0; }
+  [[nodiscard]] bool shares_order_and_encoding(const Segment& other) const {
+    return is_bit_reversed == other.is_bit_reversed && log_stripes == other.log_stripes && encoding == other.encoding;
+  }
+  /// A leaf's rows lie equally far into both matrices, too.
+  [[nodiscard]] bool shares_offsets(const Segment& other) const {
+    return shares_order_and_encoding(other) && leaf_stride == other.leaf_stride && lift == other.lift;
+  }
 };
 
 /// What is hashed into each node of one layer.
