@@ -45,7 +45,7 @@ bool suits_cache(const Feed& feed, unsigned layer, u32 bytes, const Target& targ
   const u32 longest = widest.leaf_bytes();
   if (widest.log_runs == 1) {
     const bool can_read_twice = target.memory_bytes_a_cycle >= tuning.spare_bandwidth * target.multiprocessors;
-    return can_read_twice || (tuning.mixed_pairs == 0 && feed.segments(layer).size() < feed.segments().size()) ||
+    return can_read_twice || feed.segments(layer).size() < feed.segments().size() ||
            longest < tuning.least_folded_pair_bytes || bytes > tuning.most_folded_pair_bytes;
   }
   const u64 lines = widest.leaf_stride / cache_line_bytes;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "schedule/ahead.hpp"
 #include "schedule/folded.hpp"
@@ -55,12 +56,12 @@ void divide_card(std::vector<RowsLaunch>& launches, const detail::Blueprint& blu
   u64 room = multiprocessors -
              std::min(ceil_div(multiprocessors * ahead, chunks + ahead), multiprocessors / tuning.least_corners);
   // The smallest choose first, so that the largest takes up their rounding.
-  for (auto launch = launches.rbegin(); launch != launches.rend(); ++launch) {
-    const auto* job = std::get_if<FoldedChunksJob>(&launch->job);
+  for (RowsLaunch& launch : std::views::reverse(launches)) {
+    const auto* job = std::get_if<FoldedChunksJob>(&launch.job);
     if (job == nullptr) continue;
-    const u64 cost = cost_of(*launch, blueprint, feed);
+    const u64 cost = cost_of(launch, blueprint, feed);
     const u64 share = ceil_div(room * cost, chunks);
-    launch->grid.blocks = count_blocks(*job, std::max(static_cast<u32>(share), 1U));
+    launch.grid.blocks = count_blocks(*job, std::max(static_cast<u32>(share), 1U));
     room -= share;
     chunks -= cost;
   }
@@ -70,7 +71,7 @@ void divide_card(std::vector<RowsLaunch>& launches, const detail::Blueprint& blu
 
 std::vector<RowsLaunch> plan_side_by_side(const Layers& layers, const Feed& feed, const Target& target) {
   std::vector<RowsLaunch> launches = choose_launches(layers, feed, target);
-  if (launches.size() < 2 || !target.kernels_overlap || tuning.overlap == 0) return launches;
+  if (launches.size() < 2 || !target.kernels_overlap) return launches;
   // By kernel, and then the largest first.
   std::ranges::sort(launches, {}, [&](const RowsLaunch& launch) {
     return std::pair(launch.job.index(), ~cost_of(launch, layers.blueprint, feed));

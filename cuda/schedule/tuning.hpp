@@ -88,8 +88,6 @@ struct Tuning {
   /// Beside folded chunks, rows ahead get room for so many times their cost, but no more than one part in so many.
   u64 slowness_in_corner = 3;
   u64 least_corners = 8;
-  u32 mixed_pairs = 0;
-  u32 overlap = 1;
   /// A warp with whole leaves spreads the cost of its table over this much for each thread.
   u64 folded_task_cost = 4;
   /// From this length leaves are shared out by chunks, and from the next if a thread cannot take them whole.

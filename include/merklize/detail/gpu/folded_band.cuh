@@ -123,7 +123,8 @@ __device__ __forceinline__ void encode_units(Encoding encoding, u32 first, u32 c
 /// The whole warp encodes a band where it lies, gaps and all. With so many words at once, it seldom waits for a branch.
 __device__ __forceinline__ void encode_band(const FoldedLayer& layer, u32 band) {
   if (layer.encoding == Encoding::raw) return;
-  constexpr unsigned many = 16, few = 4;
+  constexpr unsigned many = 16;
+  constexpr unsigned few = 4;
   const u32 mine = threadIdx.x % warp_threads * 16;
   const u32 bytes = layer.column_offset(layer.columns());
   u32 at = 0;
