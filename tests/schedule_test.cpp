@@ -75,7 +75,8 @@ TEST_F(Schedule, EverySchemeAroundEachChangeOfLaunch) {
 }
 
 TEST_F(Schedule, TheFoldedLeavesOfSeveralLayersOverlapWhereTheCardAllows) {
-  for (const unsigned multiprocessors : {2, 3, 16}) {
+  // The smallest card has no corner for the rows of the highest layer.
+  for (const auto& [multiprocessors, overlapped] : {std::pair{4U, 3U}, {16, 4}, {40, 4}}) {
     const u64 leaves = std::bit_ceil(256 * multiprocessors);
     const Bytes cells = random_.bytes(leaves * 256);
     const std::vector<Matrix> matrices = folded_layers(cells.data(), leaves);
@@ -87,7 +88,7 @@ TEST_F(Schedule, TheFoldedLeavesOfSeveralLayersOverlapWhereTheCardAllows) {
       const gpu::Target target{multiprocessors, {4, false, false, false, true}, 227 << 10, 0, kernels_overlap};
       gpu::Scheduler(emulator, target).build(blueprint, Feed(blueprint, matrices), nodes.data(), nullptr);
       EXPECT_TRUE(std::ranges::equal(nodes, expected.nodes())) << multiprocessors;
-      EXPECT_EQ(emulator.overlapped_launches, kernels_overlap ? 4 : 0) << multiprocessors;
+      EXPECT_EQ(emulator.overlapped_launches, kernels_overlap ? overlapped : 0) << multiprocessors;
     }
   }
 }

@@ -116,6 +116,11 @@ std::optional<RowsLaunch> plan_whole(const Layers& layers, const Feed& feed, uns
   return RowsLaunch{job, {blocks, job.layer.trees, warp_threads, shared_bytes, resident}, u64{1} << layer};
 }
 
+/// A warp copies as many of a band's slabs at once as fit in the longest.
+u32 count_copies(const FoldedLayer& layer) {
+  return ceil_div(layer.columns() * layer.slabs, detail::max_slab_bytes / (layer.slab_leaves << layer.log_strip_bytes));
+}
+
 /// The band that hashes fastest. A longer one fills its warp's steps better, and leaves room for fewer buffers.
 std::optional<FoldedChunksJob> choose_band(const Layers& layers, const Feed& feed, unsigned layer, u32 bytes,
                                            const Target& target) {
@@ -134,7 +139,8 @@ std::optional<FoldedChunksJob> choose_band(const Layers& layers, const Feed& fee
     // A multiprocessor has four schedulers.
     if (job.buffers > detail::sharing_warps) job.buffers -= job.buffers % 4;
     const u32 percent = tuning.speed_with_buffers[std::min(job.buffers, detail::sharing_warps + 1) - least_buffers];
-    const double speed = percent * leaves * outline.blocks() / (warp_threads * (job.steps + tuning.band_cost));
+    const double steps = job.steps + tuning.band_cost + count_copies(job.layer) / tuning.copies_a_step;
+    const double speed = percent * leaves * outline.blocks() / (warp_threads * steps);
     if (speed >= best_speed) best = job, best_speed = speed;
   }
   return best;
@@ -149,7 +155,7 @@ std::optional<RowsLaunch> plan_chunks(const Layers& layers, const Feed& feed, un
   if (!job) return std::nullopt;
   const u32 blocks = count_blocks(*job, target.multiprocessors);
   return RowsLaunch{
-      *job, {blocks, job->layer.trees, job->warps() * warp_threads, target.shared_bytes}, u64{1} << layer};
+      *job, {blocks, job->layer.trees, detail::folded_chunks_threads, target.shared_bytes}, u64{1} << layer};
 }
 
 }  // namespace

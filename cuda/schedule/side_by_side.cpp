@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <ranges>
 
 #include "schedule/ahead.hpp"
@@ -11,6 +12,7 @@
 namespace merklize::gpu {
 namespace {
 
+using detail::AheadJob;
 using detail::ceil_div;
 using detail::FoldedChunksJob;
 
@@ -31,40 +33,71 @@ std::vector<RowsLaunch> choose_launches(const Layers& layers, const Feed& feed, 
   return launches;
 }
 
-/// Of one tree's rows.
-u64 cost_of(const RowsLaunch& launch, const detail::Blueprint& blueprint, const Feed& feed) {
-  u64 cost = 0;
-  for (u64 rest = launch.layers; rest != 0; rest &= rest - 1) {
-    const auto layer = static_cast<unsigned>(std::countr_zero(rest));
-    cost += blueprint.steps[layer].nodes * feed.cost_of_row(layer, blueprint.hash.info());
-  }
-  return cost;
+template <class Job>
+bool has(const RowsLaunch& launch) {
+  return std::holds_alternative<Job>(launch.job);
 }
 
-/// A block of folded chunks keeps its multiprocessor to the end. So those launches divide the card by their costs, and
-/// leave a corner of it for rows ahead to begin in.
-void divide_card(std::vector<RowsLaunch>& launches, const detail::Blueprint& blueprint, const Feed& feed,
-                 u64 multiprocessors) {
-  u64 chunks = 0;
-  u64 ahead = 0;
-  for (const RowsLaunch& launch : launches) {
-    if (std::holds_alternative<FoldedChunksJob>(launch.job)) chunks += cost_of(launch, blueprint, feed);
-    if (std::holds_alternative<detail::AheadJob>(launch.job))
-      ahead = tuning.slowness_in_corner * cost_of(launch, blueprint, feed);
+class CardDivider {
+ public:
+  CardDivider(const detail::Blueprint& blueprint, const Feed& feed, u64 multiprocessors)
+      : blueprint_(blueprint), feed_(feed), multiprocessors_(multiprocessors) {}
+
+  /// Of one tree's rows. Folded leaves cost more if they wait in the cache.
+  [[nodiscard]] u64 cost_of(const RowsLaunch& launch) const {
+    u64 cost = 0;
+    for (u64 rest = launch.layers; rest != 0; rest &= rest - 1) {
+      const auto layer = static_cast<unsigned>(std::countr_zero(rest));
+      const bool is_slow = has<AheadJob>(launch) && feed_.first_segment(layer).log_runs > 0;
+      cost += blueprint_.steps[layer].nodes * feed_.cost_of_row(layer, blueprint_.hash.info()) *
+              (is_slow ? tuning.slowness_in_cache : 1);
+    }
+    return cost;
   }
-  if (chunks == 0) return;
-  u64 room = multiprocessors -
-             std::min(ceil_div(multiprocessors * ahead, chunks + ahead), multiprocessors / tuning.least_corners);
-  // The smallest choose first, so that the largest takes up their rounding.
-  for (RowsLaunch& launch : std::views::reverse(launches)) {
-    const auto* job = std::get_if<FoldedChunksJob>(&launch.job);
-    if (job == nullptr) continue;
-    const u64 cost = cost_of(launch, blueprint, feed);
-    const u64 share = ceil_div(room * cost, chunks);
-    launch.grid.blocks = count_blocks(*job, std::max(static_cast<u32>(share), 1U));
-    room -= share;
-    chunks -= cost;
+
+  /// A block of folded chunks keeps its multiprocessor to the end, so those launches divide the card by their costs.
+  /// Rows ahead get a corner if they are few. Says false if they get none, and must wait for the whole card.
+  [[nodiscard]] bool divide(std::vector<RowsLaunch>& launches) const {
+    u64 chunks = cost_of_all<FoldedChunksJob>(launches);
+    if (chunks == 0) return true;
+    const u64 ahead = cost_of_all<AheadJob>(launches);
+    const u64 corner = ceil_div(multiprocessors_ * ahead, chunks + ahead);
+    const bool has_corner = corner <= multiprocessors_ / tuning.least_corners &&
+                            std::ranges::none_of(launches, [&](const RowsLaunch& launch) { return crowds(launch); });
+    u64 room = multiprocessors_ - (has_corner ? corner : 0);
+    // The smallest choose first, so that the largest takes up their rounding.
+    for (RowsLaunch& launch : std::views::reverse(launches)) {
+      if (!has<FoldedChunksJob>(launch)) continue;
+      const u64 share = ceil_div(room * cost_of(launch), chunks);
+      launch.grid.blocks = count_blocks(std::get<FoldedChunksJob>(launch.job), std::max(static_cast<u32>(share), 1U));
+      room -= share;
+      chunks -= cost_of(launch);
+    }
+    return has_corner;
   }
+
+ private:
+  [[nodiscard]] bool crowds(const RowsLaunch& launch) const {
+    const u64 rows = blueprint_.steps[std::countr_zero(launch.layers)].nodes * blueprint_.trees;
+    return has<AheadJob>(launch) && rows > tuning.most_rows_in_corner * multiprocessors_;
+  }
+
+  template <class Job>
+  [[nodiscard]] u64 cost_of_all(const std::vector<RowsLaunch>& launches) const {
+    u64 cost = 0;
+    for (const RowsLaunch& launch : launches) cost += has<Job>(launch) ? cost_of(launch) : 0;
+    return cost;
+  }
+
+  const detail::Blueprint& blueprint_;
+  const Feed& feed_;
+  u64 multiprocessors_;
+};
+
+void overlap(Span<RowsLaunch> launches) {
+  launches[0].grid.follows_all = launches.size() > 1;
+  for (std::size_t i = 0; i < launches.size(); ++i)
+    std::visit([&](auto& job) { job.overlap = {i > 0, i + 1 < launches.size()}; }, launches[i].job);
 }
 
 }  // namespace
@@ -72,14 +105,14 @@ void divide_card(std::vector<RowsLaunch>& launches, const detail::Blueprint& blu
 std::vector<RowsLaunch> plan_side_by_side(const Layers& layers, const Feed& feed, const Target& target) {
   std::vector<RowsLaunch> launches = choose_launches(layers, feed, target);
   if (launches.size() < 2 || !target.kernels_overlap) return launches;
+  const CardDivider card(layers.blueprint, feed, target.multiprocessors);
   // By kernel, and then the largest first.
-  std::ranges::sort(launches, {}, [&](const RowsLaunch& launch) {
-    return std::pair(launch.job.index(), ~cost_of(launch, layers.blueprint, feed));
-  });
-  divide_card(launches, layers.blueprint, feed, target.multiprocessors);
-  launches.front().grid.follows_all = true;
-  for (std::size_t i = 0; i < launches.size(); ++i)
-    std::visit([&](auto& job) { job.overlap = {i > 0, i + 1 < launches.size()}; }, launches[i].job);
+  std::ranges::sort(launches, {},
+                    [&](const RowsLaunch& launch) { return std::pair(launch.job.index(), ~card.cost_of(launch)); });
+  auto end = launches.end();
+  // Without a corner, rows ahead come last and alone.
+  if (!card.divide(launches)) end = std::ranges::stable_partition(launches, std::not_fn(has<AheadJob>)).begin();
+  overlap({launches.begin(), end});
   return launches;
 }
 

@@ -85,20 +85,23 @@ struct Tuning {
   u32 least_folded_warps = 4;
   /// The share for a layer whose launch overlaps others.
   u64 least_folded_threads_in_company = 32;
-  /// Beside folded chunks, rows ahead get room for so many times their cost, but no more than one part in so many.
-  u64 slowness_in_corner = 3;
-  u64 least_corners = 8;
+  /// Beside folded chunks, rows ahead get at most one part of the card in so many, and have at most this share.
+  u64 least_corners = 16;
+  u64 most_rows_in_corner = 64;
+  /// How many times longer a few folded leaves take there.
+  u64 slowness_in_cache = 3;
   /// A warp with whole leaves spreads the cost of its table over this much for each thread.
   u64 folded_task_cost = 4;
   /// From this length leaves are shared out by chunks, and from the next if a thread cannot take them whole.
   u32 least_chunked_folded_bytes = 860;
   u32 least_bytes_only_chunked = 384;
   /// How fast such a block hashes, in percent, with each count of buffers from 4 to 8, and with more.
-  std::array<u32, 6> speed_with_buffers = {70, 74, 86, 90, 92, 103};
-  /// A band's copy takes as long as this many steps.
+  std::array<u32, 6> speed_with_buffers = {70, 74, 86, 92, 92, 103};
+  /// A band takes as long to come as this many steps, and one more for so many copies.
   double band_cost = 2.5;
+  double copies_a_step = 40;
   /// Below this speed, other kernels do as well.
-  double least_chunked_speed = 30;
+  double least_chunked_speed = 28;
   /// The cache serves leaves of two rows. But where memory has no bandwidth to spare, a tree with no other rows does
   /// better without it, from this many bytes of one matrix to this many of the leaf.
   u32 least_folded_pair_bytes = 384;

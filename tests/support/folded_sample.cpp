@@ -72,7 +72,7 @@ Sample folded_sample(Random& random, u64 least_threads) {
 
 std::vector<Matrix> folded_layers(const u8* cells, u64 leaves) {
   std::vector<Matrix> matrices;
-  for (const auto& [layer, columns] : {std::pair{0U, 4U}, {2, 8}, {3, 75}, {4, 131}, {7, 500}}) {
+  for (const auto& [layer, columns] : {std::pair{0U, 4U}, {2, 8}, {3, 75}, {4, 131}, {10, 300}}) {
     matrices.push_back(
         Matrix::column_major(reinterpret_cast<const u32*>(cells), 4 * leaves >> layer, columns).rows_per_leaf(4));
   }

@@ -65,8 +65,8 @@ Sample simple_sample(Random& random, const Scheme& scheme, u64 leaves);
 Sample random_sample(Random& random, u64 most_leaves);
 /// Leaves of several rows of columns, enough to give so many threads a leaf or a chunk. It has no oracle.
 Sample folded_sample(Random& random, u64 least_threads);
-/// `cells` has 256 bytes for each leaf. Five layers get a launch each, if there are 512 leaves, and 256 for each
-/// multiprocessor.
+/// Five layers, which get a launch each if there are 256 leaves for each multiprocessor. There are 1024 or more, and
+/// `cells` has 256 bytes for each.
 std::vector<Matrix> folded_layers(const u8* cells, u64 leaves);
 
 /// A tree in a backend's memory.

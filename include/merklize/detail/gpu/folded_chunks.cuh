@@ -114,7 +114,7 @@ class FoldedChunks {
 };
 
 template <class H>
-__global__ void __launch_bounds__((warp_threads * max_folded_buffers), 1)
+__global__ void __launch_bounds__(folded_chunks_threads, 1)
     hash_folded_chunks(const __grid_constant__ H hash, const __grid_constant__ FoldedChunksJob job,
                        const __grid_constant__ Segments segments) {
   static_assert(H::Type::Ordinary::chunk_bytes == LeafOutline::chunk_bytes);
@@ -131,6 +131,7 @@ __global__ void __launch_bounds__((warp_threads * max_folded_buffers), 1)
   if (threadIdx.x < 2 * sharing_warps) init(barriers_of(job) + threadIdx.x, 2 * warp_threads);
   const OverlapScope scope(job.overlap);
   const BandCopier<false> copier(job.layer, segments, tree, shared_address(job.table()));
+  if (threadIdx.x >= job.warps() * warp_threads) return;
   FoldedChunks<H>(hash, job, copier).hash(job.layer.output + tree * job.layer.tree_stride);
 }
 

@@ -7,6 +7,8 @@
 namespace merklize::detail {
 
 inline constexpr u32 max_folded_buffers = 16;
+/// All of them fill the tables, even if fewer hash.
+inline constexpr u32 folded_chunks_threads = max_folded_buffers * warp_threads;
 /// With fewer buffers than this, so many warps pass them round, so that a multiprocessor's schedulers get equal shares.
 inline constexpr u32 sharing_warps = 8;
 
