@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <ranges>
 
 #include "schedule/ahead.hpp"
@@ -110,8 +109,11 @@ std::vector<RowsLaunch> plan_side_by_side(const Layers& layers, const Feed& feed
   std::ranges::sort(launches, {},
                     [&](const RowsLaunch& launch) { return std::pair(launch.job.index(), ~card.cost_of(launch)); });
   auto end = launches.end();
-  // Without a corner, rows ahead come last and alone.
-  if (!card.divide(launches)) end = std::ranges::stable_partition(launches, std::not_fn(has<AheadJob>)).begin();
+  if (!card.divide(launches)) {
+    // Without a corner, rows ahead come last and alone.
+    const auto ahead = std::ranges::find_if(launches, has<AheadJob>);
+    end = std::rotate(ahead, ahead + 1, end);
+  }
   overlap({launches.begin(), end});
   return launches;
 }
