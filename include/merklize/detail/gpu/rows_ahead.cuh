@@ -158,7 +158,9 @@ template <class H, bool InPieces>
 __global__ void __launch_bounds__(tile_threads, least_resident_row_blocks<H>)
     hash_rows_ahead(const __grid_constant__ H hash, const __grid_constant__ AheadJob job,
                     const __grid_constant__ Segments segments) {
-  const OverlapScope scope(job.overlap);
+  // Leaves in pieces are a tree's only rows, and their kernel has no register to spare.
+  constexpr Overlap alone;
+  const OverlapScope scope(InPieces ? alone : job.overlap);
   const u64 tree = tree_of_block();
   if (tree >= job.trees) return;
   u32 number = 0;
