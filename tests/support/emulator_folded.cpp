@@ -161,7 +161,8 @@ void Emulator::run_folded(const gpu::Grid& grid, const detail::FoldedJob& job, c
 
 void Emulator::run_folded(const gpu::Grid& grid, const detail::FoldedChunksJob& job, const detail::Segments& segments,
                           u64 tree) const {
-  EXPECT_TRUE(grid.threads >= job.warps() * detail::warp_threads && grid.blocks <= job.bands);
+  EXPECT_EQ(grid.threads, detail::folded_chunks_threads);
+  EXPECT_TRUE(job.warps() * detail::warp_threads <= grid.threads && grid.blocks <= job.bands);
   EXPECT_TRUE(job.buffers > 0 && job.buffers <= detail::max_folded_buffers &&
               job.buffer(job.buffers) <= grid.shared_bytes);
   if (function_.id == Hash::blake3_192) {
